@@ -1,0 +1,61 @@
+/* A list of UTF-8 strings as flat arrays, with an open-addressing index from string to position. */
+#ifndef FS_STRINGS_TABLE_H
+#define FS_STRINGS_TABLE_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const uint8_t *bytes;
+    const uint32_t *starts; /* count + 1 offsets into bytes */
+    int32_t count;
+    const int32_t *slots; /* positions, -1 where free; NULL if the caller never searches */
+    uint32_t slot_mask;   /* the number of slots, a power of two above count, minus one */
+} fs_strings;
+
+static inline uint64_t fs_mix(uint64_t value) {
+    value = (value ^ (value >> 32)) * 0x9E3779B97F4A7C15u;
+    return value ^ (value >> 29);
+}
+
+static inline uint64_t fs_hash(const uint8_t *text, size_t length) {
+    uint64_t hash = fs_mix(length + 1), word;
+    for (; length >= 8; text += 8, length -= 8) {
+        memcpy(&word, text, 8);
+        hash = fs_mix(hash ^ word);
+    }
+    for (word = 0; length; length--) word = word << 8 | text[length - 1];
+    return fs_mix(fs_mix(hash ^ word));
+}
+
+static inline const uint8_t *fs_string_at(const fs_strings *strings, int32_t position) {
+    return strings->bytes + strings->starts[position];
+}
+
+static inline size_t fs_string_length(const fs_strings *strings, int32_t position) {
+    return strings->starts[position + 1] - strings->starts[position];
+}
+
+/* The slot that holds the text, or the free one where it belongs. */
+static inline uint32_t fs_strings_slot(const fs_strings *strings, const uint8_t *text, size_t length) {
+    for (uint32_t slot = (uint32_t)fs_hash(text, length);; slot++) {
+        slot &= strings->slot_mask;
+        int32_t found = strings->slots[slot];
+        if (found < 0 ||
+            (fs_string_length(strings, found) == length && !memcmp(fs_string_at(strings, found), text, length)))
+            return slot;
+    }
+}
+
+/* The first position of the text, or -1. */
+static inline int32_t fs_strings_find(const fs_strings *strings, const uint8_t *text, size_t length) {
+    return strings->slots[fs_strings_slot(strings, text, length)];
+}
+
+/* Fills `slots`, which has slot_mask + 1 items. */
+void fs_strings_index(fs_strings strings, int32_t *slots);
+
+void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions);
+
+#endif

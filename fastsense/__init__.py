@@ -1,0 +1,1 @@
+"""Word and sense vectors, and word sense disambiguation, on the CPU."""

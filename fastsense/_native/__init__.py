@@ -1,0 +1,1 @@
+"""The boundary to csrc/: arrays in, one C call, no policy."""

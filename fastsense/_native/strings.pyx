@@ -1,0 +1,58 @@
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+
+import numpy as np
+
+
+cdef extern from "strings_table.h" nogil:
+    int32_t fs_strings_find(const fs_strings *strings, const uint8_t *text, size_t length)
+    void fs_strings_index(fs_strings strings, int32_t *slots)
+    void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions)
+
+
+cdef fs_strings listed(object strings) except *:
+    cdef const uint8_t[::1] data = strings.data
+    cdef const uint32_t[::1] starts = strings.starts
+    return fs_strings(&data[0], &starts[0], starts.shape[0] - 1, NULL, 0)
+
+
+cdef fs_strings indexed(object strings) except *:
+    cdef const int32_t[::1] slots = strings.slots
+    cdef fs_strings view = listed(strings)
+    view.slots = &slots[0]
+    view.slot_mask = slots.shape[0] - 1
+    return view
+
+
+def index(strings, size_t slot_count):
+    cdef fs_strings view = listed(strings)
+    result = np.empty(slot_count, np.int32)
+    cdef int32_t[::1] slots = result
+    view.slot_mask = slot_count - 1
+    with nogil:
+        fs_strings_index(view, &slots[0])
+    return result
+
+
+def find(strings, bytes text):
+    cdef fs_strings view = indexed(strings)
+    return fs_strings_find(&view, text, len(text))
+
+
+def find_all(strings, wanted):
+    cdef fs_strings view = indexed(strings), queries = listed(wanted)
+    result = np.empty(queries.count, np.int32)
+    cdef int32_t[::1] positions = result
+    with nogil:
+        fs_strings_find_all(&view, &queries, &positions[0])
+    return result
+
+
+def decode(strings, const int32_t[::1] positions):
+    cdef fs_strings view = listed(strings)
+    cdef int32_t at
+    return [
+        PyUnicode_DecodeUTF8(
+            <const char *>view.bytes + view.starts[at], view.starts[at + 1] - view.starts[at], "replace"
+        )
+        for at in positions
+    ]

@@ -1,0 +1,1 @@
+"""Word and sense vectors, and how they are learned."""

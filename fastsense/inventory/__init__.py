@@ -1,0 +1,1 @@
+"""Senses, glosses and relations as immutable arrays."""

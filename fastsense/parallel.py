@@ -1,0 +1,48 @@
+"""Threads. Each calls C on a bounded chunk without the GIL, so Ctrl-C, errors and fork just work."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+from fastsense.errors import SettingsError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_THREADS = 4096
+
+
+def thread_count(threads: int | None) -> int:
+    """The count asked for, or else the cores that this process may use, container quota included."""
+    if threads is None:
+        import joblib  # slow to import, and small jobs never ask
+
+        return int(joblib.cpu_count())
+    if not 1 <= threads <= MAX_THREADS:
+        raise SettingsError(f"threads must be between 1 and {MAX_THREADS}, not {threads}.")
+    return threads
+
+
+def ordered_map(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int | None
+) -> Iterator[Result]:
+    """`map` on threads: lazy, in order, and never more than two items a thread ahead of the consumer."""
+    items = iter(items)
+    head = list(islice(items, 2))
+    count = 1 if threads is None and len(head) < 2 else thread_count(threads)
+    if count == 1:
+        yield from map(work, chain(head, items))
+        return
+    pending: deque[Future[Result]] = deque()
+    pool = ThreadPoolExecutor(count)
+    try:
+        for item in chain(head, items):
+            pending.append(pool.submit(work, item))
+            if len(pending) >= 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
