@@ -1,0 +1,22 @@
+"""What every reader of annotated text yields. Nothing here knows an inventory."""
+
+from typing import NamedTuple
+
+from fastsense.text.tokens import Tag
+
+
+class Word(NamedTuple):
+    """One token as its file has it. Spaces part the words of a multiword token, such as "took place"."""
+
+    text: str
+    tag: Tag | None = None
+    lemma: str = ""
+    id: str = ""  # not empty if the word is an instance: one whose sense is given or asked for
+    keys: tuple[str, ...] = ()  # its right senses
+    is_name: bool = False  # SemCor labels a name with a class, such as person, in place of its own lemma
+    penn: str = ""  # the file's Penn Treebank tag
+
+
+class Document(NamedTuple):
+    id: str
+    sentences: list[list[Word]]

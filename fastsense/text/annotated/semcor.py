@@ -1,0 +1,63 @@
+"""SemCor's tag files: SGML with one element a line and unquoted attributes."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from fastsense.errors import InputError
+from fastsense.text.annotated.document import Document, Word
+from fastsense.text.annotated.tagsets import BE, DO, HAVE, tag_named, tag_of_key
+from fastsense.text.tokens import Tag
+
+_ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
+_ATTRIBUTE = re.compile(r'\b(\w+)="?([^\s"]*)')
+_AUXILIARIES = BE | HAVE | DO
+
+
+def tag_files(folder: Path) -> list[Path]:
+    """The tag files at any depth under a folder, in a fixed order."""
+    return sorted(path for path in folder.rglob("br-*") if path.is_file())
+
+
+def read(path: Path) -> Iterator[Document]:
+    """The documents of a tag file, or of those under a folder. An id is like `br-a01`."""
+    for file in tag_files(path) if path.is_dir() else [path]:
+        yield from _parse(file.read_text("utf-8-sig"), file)
+
+
+def _parse(text: str, path: Path) -> Iterator[Document]:
+    documents: list[Document] = []
+    for element, attributes, content in _ELEMENT.findall(text):
+        if element == "context":
+            documents.append(Document(dict(_ATTRIBUTE.findall(attributes)).get("filename", path.name), []))
+        elif documents and element == "s":
+            documents[-1].sentences.append([])
+        elif not documents or not documents[-1].sentences:
+            raise InputError(f"{path} is not a SemCor tag file: <{element}> is outside <context> or <s>.")
+        elif content.strip():
+            name, sentences = documents[-1].id, documents[-1].sentences
+            word = _word(element, attributes, content)
+            if word.keys:
+                instance = f"{name}.s{len(sentences) - 1:03}.t{len(sentences[-1]):03}"
+                word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name, word.penn)
+            sentences[-1].append(word)
+    return iter(documents)
+
+
+@lru_cache(1 << 16)
+def _word(element: str, attributes: str, content: str) -> Word:
+    text = content.replace("_", " ").strip() or content
+    if element == "punc":
+        return Word(text, Tag.PUNCT)
+    fields = dict(_ATTRIBUTE.findall(attributes))
+    penn, lemma, is_name = fields.get("pos", ""), fields.get("lemma", ""), "pn" in fields
+    keys = tuple(f"{lemma}%{sense}" for sense in fields.get("lexsn", "").split(";") if sense)
+    tag = tag_of_key(keys[0]) if keys else tag_named(penn)
+    if is_name:
+        tag = Tag.PROPN
+    elif not keys and text.lower() == "to":
+        tag = Tag.PART  # in "going to" and the like, it has the tag of the word before
+    elif not keys and tag is Tag.VERB and text.lower() in _AUXILIARIES:
+        tag = Tag.AUX  # the annotators labelled every main verb
+    return Word(text, tag, lemma, "", keys, is_name, penn)
