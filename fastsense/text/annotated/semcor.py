@@ -14,6 +14,10 @@ _ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
 _ATTRIBUTE = re.compile(r'\b(\w+)="?([^\s"]*)')
 _AUXILIARIES = BE | HAVE | DO
 
+# Every tenth of the 186 fully labelled documents in order of name, so that all genres are among them.
+_DEVELOPMENT = "a13 d03 e26 f14 f24 g16 g39 h16 j06 j16 j32 j54 k03 k13 k23 l11 n05 p01 r08"
+DEVELOPMENT = frozenset(f"br-{name}" for name in _DEVELOPMENT.split())
+
 
 def tag_files(folder: Path) -> list[Path]:
     """The tag files at any depth under a folder, in a fixed order."""
