@@ -1,0 +1,1 @@
+"""The bundled language data, and the command that rebuilds it."""

@@ -1,0 +1,109 @@
+"""Turns the records that a reader of any source gives into an inventory."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from fastsense.arrays import Ids
+from fastsense.inventory.inventory import FINGERPRINT_BYTES, Inventory, Relation, SenseFlag
+from fastsense.inventory.packing import Tails, narrowed
+from fastsense.strings import Strings
+from fastsense.text.function_words import FUNCTION_WORDS
+from fastsense.text.tokens import Tag
+
+
+@dataclass(frozen=True)
+class SynsetRecord:
+    name: str
+    gloss: str  # the definition and the examples
+    lexfile: int = 0
+    relations: Iterable[tuple[Relation, str]] = ()  # each with its target's name
+
+
+@dataclass(frozen=True)
+class SenseRecord:
+    spellings: Sequence[str]  # the lemma as written, in one or more letter cases
+    pos: Tag
+    key: str
+    synset: str  # its name
+    count: int = 0
+
+    @property
+    def entry(self) -> tuple[str, Tag]:
+        return "_".join(self.spellings[0].lower().split()), self.pos
+
+
+@dataclass(frozen=True, order=True)
+class ExceptionRecord:
+    form: str
+    pos: Tag
+    lemma: str
+
+
+def build_inventory(
+    synsets: Sequence[SynsetRecord], senses: Iterable[SenseRecord], exceptions: Iterable[ExceptionRecord] = ()
+) -> Inventory:
+    """The synsets keep their order, and so do the senses of each entry."""
+    senses = sorted(senses, key=lambda sense: sense.entry)
+    sizes = {entry: len(list(group)) for entry, group in groupby(sense.entry for sense in senses)}
+    entry_ids = {entry: position for position, entry in enumerate(sizes)}
+    lemmas = Strings.of(dict.fromkeys(lemma for lemma, _ in sizes))
+    synset_ids = {synset.name: position for position, synset in enumerate(synsets)}
+
+    heads = [synset.name.rsplit(".", 2)[0] for synset in synsets]
+    name_lemmas = lemmas.find_all(Strings.of(heads))
+    name_tails = [
+        synset.name.removeprefix(head) if lemma >= 0 else synset.name
+        for synset, head, lemma in zip(synsets, heads, name_lemmas, strict=True)
+    ]
+    glosses = _content_words([synset.gloss for synset in synsets])
+    gloss_words = Strings.of(sorted(set().union(*glosses)))
+    gloss_ids = gloss_words.find_all(Strings.of(word for gloss in glosses for word in sorted(gloss)))
+    pointers = [sorted({(kind, synset_ids[name]) for kind, name in synset.relations}) for synset in synsets]
+    exceptions = sorted(set(exceptions))
+    keys = "\n".join(sense.key for sense in senses).encode()
+
+    return Inventory(
+        lemmas=lemmas,
+        entry_lemmas=lemmas.find_all(Strings.of(lemma for lemma, _ in sizes)),
+        entry_pos=np.array([pos for _, pos in sizes], np.uint8),
+        entry_starts=_starts(sizes.values()),
+        sense_synsets=np.array([synset_ids[sense.synset] for sense in senses], np.int32),
+        sense_counts=np.array([sense.count for sense in senses], np.int32),
+        sense_flags=np.array([_flags(sense) for sense in senses], np.uint8),
+        sense_key_tails=Tails.of([sense.key.removeprefix(sense.entry[0]) for sense in senses]),
+        synset_lexfiles=np.array([synset.lexfile for synset in synsets], np.uint8),
+        synset_name_lemmas=name_lemmas,
+        synset_name_tails=Tails.of(name_tails),
+        gloss_words=gloss_words,
+        gloss_starts=_starts(map(len, glosses)),
+        gloss_word_ids=narrowed(gloss_ids, gloss_words),
+        relation_starts=_starts(map(len, pointers)),
+        relation_targets=np.array([target for group in pointers for _, target in group], np.int32),
+        relation_kinds=np.array([kind for group in pointers for kind, _ in group], np.uint8),
+        exception_forms=Strings.of(row.form for row in exceptions),
+        exception_pos=np.array([row.pos for row in exceptions], np.uint8),
+        exception_entries=np.array([entry_ids.get((row.lemma, row.pos), -1) for row in exceptions], np.int32),
+        digest=np.frombuffer(hashlib.sha256(keys).digest()[:FINGERPRINT_BYTES], np.uint8),
+    )
+
+
+def _starts(sizes: Iterable[int]) -> Ids:
+    return np.cumsum([0, *sizes], dtype=np.int32)
+
+
+def _flags(sense: SenseRecord) -> SenseFlag:
+    capitals = [spelling != spelling.lower() for spelling in sense.spellings]
+    return SenseFlag(
+        SenseFlag.CAPITAL * any(capitals)
+        | SenseFlag.NAME * all(capitals)
+        | SenseFlag.KEY_HAS_LEMMA * sense.key.startswith(sense.entry[0])
+    )
+
+
+def _content_words(glosses: Sequence[str]) -> list[set[str]]:
+    return [set(re.findall(r"[a-z]+(?:-[a-z]+)*", gloss.lower())) - FUNCTION_WORDS for gloss in glosses]
