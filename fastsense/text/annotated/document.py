@@ -4,12 +4,22 @@ from typing import NamedTuple
 
 from fastsense.text.tokens import Tag
 
+# The Penn Treebank's stand-ins for quotes and brackets.
+TREEBANK_MARKS = {"``": '"', "''": '"', "`": "'"} | {
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LSB-": "[",
+    "-RSB-": "]",
+    "-LCB-": "{",
+    "-RCB-": "}",
+}
+
 
 class Word(NamedTuple):
     """One token as its file has it. Spaces part the words of a multiword token, such as "took place"."""
 
     text: str
-    tag: Tag | None = None
+    tag: Tag | None = None  # None if the file does not say
     lemma: str = ""
     id: str = ""  # not empty if the word is an instance: one whose sense is given or asked for
     keys: tuple[str, ...] = ()  # its right senses
@@ -20,3 +30,4 @@ class Word(NamedTuple):
 class Document(NamedTuple):
     id: str
     sentences: list[list[Word]]
+    synset: str = ""  # the synset that the document is the gloss of, as a letter and an offset: n00003553
