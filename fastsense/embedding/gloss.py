@@ -1,0 +1,132 @@
+"""Sense vectors made from the words of their glosses. A zero row means that none of those words has a vector."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from fastsense.arrays import Floats
+from fastsense.embedding.geometry import chunks, dots, lengths, normalise
+from fastsense.embedding.senses import WordSpace
+from fastsense.embedding.words import Vocabulary, WordVectors
+from fastsense.inventory.inventory import Inventory
+from fastsense.strings import Strings
+
+LEMMA_WEIGHT = 0.5  # of a synset's lemmas, against 1 for its gloss
+NEIGHBOUR_WEIGHT = 1.5  # of a synset's neighbours, against 1 for itself
+SMOOTHING_ROUNDS = 2
+
+
+def mean_glosses(words: WordVectors, inventory: Inventory, delta: float) -> Floats:
+    """Per sense, the mean of the gloss words whose cosine with its lemma exceeds `delta`.
+
+    These are equations 3 and 4 of Chen, Liu and Sun (2014).
+    """
+    glosses = _gloss_words(words.vocabulary, inventory)
+    lemmas = _lemma_words(words.vocabulary, inventory)
+    sense_lemmas = inventory.entry_lemmas[inventory.sense_entries]
+    means = np.empty((len(sense_lemmas), words.dim), np.float32)
+    for chunk in chunks(len(means)):
+        gloss, lemma = glosses[inventory.sense_synsets[chunk]], lemmas[sense_lemmas[chunk]]
+        others = gloss - gloss.multiply(lemma > 0)
+        kept = _near(others, words.vectors, lemma @ words.vectors, delta)
+        means[chunk] = kept @ words.vectors / np.maximum(kept.sum(axis=1), 1)[:, None]
+    return means
+
+
+def smoothed_glosses(
+    words: WordVectors,
+    space: WordSpace,
+    inventory: Inventory,
+    delta: float,
+    links: sparse.csr_array | None = None,
+) -> Floats:
+    """Per synset, a unit vector of its gloss and lemmas mixed with those of its neighbours.
+
+    Neighbours are the inventory's relations and any further `links` between synsets. A gloss is a dozen words,
+    so most of what is known about a sense lies with its neighbours.
+    """
+    base = _synset_bases(words, space, inventory, delta)
+    graph = _graph(inventory, links)
+    vectors = base
+    for _ in range(SMOOTHING_ROUNDS):
+        vectors = normalise(graph @ vectors)
+        vectors *= NEIGHBOUR_WEIGHT
+        vectors += base
+        normalise(vectors)
+    known = vectors.any(axis=1)
+    np.subtract(vectors, vectors.sum(axis=0) / max(known.sum(), 1), out=vectors, where=known[:, None])
+    return normalise(vectors)
+
+
+def _synset_bases(words: WordVectors, space: WordSpace, inventory: Inventory, delta: float) -> Floats:
+    glosses = _gloss_words(words.vocabulary, inventory)
+    synset_lemmas = _incidence(
+        inventory.sense_synsets,
+        inventory.entry_lemmas[inventory.sense_entries],
+        (glosses.shape[0], len(inventory.lemmas)),
+    )
+    lemmas = synset_lemmas @ _lemma_words(words.vocabulary, inventory)
+    bases = np.empty((glosses.shape[0], words.dim), np.float32)
+    for chunk in chunks(len(bases)):
+        gloss, lemma = glosses[chunk], lemmas[chunk]
+        rows = np.union1d(gloss.indices, lemma.indices)
+        placed = space.place(words, rows) * space.weights[rows, None]
+        names = normalise(lemma[:, rows] @ placed)
+        bases[chunk] = normalise(_near(gloss[:, rows], placed, names, delta) @ placed) + LEMMA_WEIGHT * names
+    return normalise(bases)
+
+
+def _near(members: sparse.csr_array, vectors: Floats, anchors: Floats, delta: float) -> sparse.csr_array:
+    """Drops the members whose cosine with their row's anchor is at most `delta`. A zero anchor drops none."""
+    if delta <= -1:
+        return members
+    pairs = members.tocoo()
+    for chunk in chunks(pairs.nnz):
+        member, anchor = vectors[pairs.col[chunk]], anchors[pairs.row[chunk]]
+        pairs.data[chunk] *= (dots(member, anchor) > delta * lengths(member) * lengths(anchor)) | ~anchor.any(
+            axis=1
+        )
+    return pairs.tocsr()
+
+
+def _graph(inventory: Inventory, links: sparse.csr_array | None) -> sparse.csr_array:
+    """Undirected, with each neighbour divided by the root of its degree so that hubs do not drown the rest."""
+    synsets = len(inventory.synset_lexfiles)
+    edges = _incidence(_owners(inventory.relation_starts), inventory.relation_targets, (synsets, synsets))
+    if links is not None:
+        edges = edges + links
+    edges = (edges + edges.T > 0).astype(np.float32)
+    edges.data /= np.sqrt(np.diff(edges.indptr))[edges.indices]
+    return edges
+
+
+def _gloss_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:
+    """(synsets, words)"""
+    rows = vocabulary.rows_of(inventory.gloss_words)[inventory.gloss_ids]
+    return _incidence(
+        _owners(inventory.gloss_starts), rows, (len(inventory.synset_lexfiles), len(vocabulary))
+    )
+
+
+def _lemma_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:
+    """(lemmas, words): the lemma itself if it has a vector, or else its parts."""
+    whole = vocabulary.rows_of(inventory.lemmas)
+    missing = np.flatnonzero(whole < 0)
+    parts = [re.split("[_-]", lemma) for lemma in inventory.lemmas.take(missing)]
+    part_rows = vocabulary.rows_of(Strings.of(part for split in parts for part in split))
+    owners = np.concatenate([np.arange(len(whole)), np.repeat(missing, [len(split) for split in parts])])
+    return _incidence(owners, np.concatenate([whole, part_rows]), (len(whole), len(vocabulary)))
+
+
+def _owners(starts: NDArray[Any]) -> NDArray[Any]:
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def _incidence(rows: NDArray[Any], columns: NDArray[Any], shape: Sequence[int]) -> sparse.csr_array:
+    """Ones at the given places, apart from those whose column is -1."""
+    known = columns >= 0
+    return sparse.csr_array((np.ones(known.sum(), np.float32), (rows[known], columns[known])), shape=shape)

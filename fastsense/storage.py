@@ -1,0 +1,132 @@
+"""The model folder: one JSON manifest that names one subfolder of arrays. See docs/model-format.md.
+
+Saving writes a new subfolder and then replaces the manifest, which is atomic. Until that moment the old
+model is untouched, and processes that have it mapped keep working afterwards.
+"""
+
+import fcntl
+import json
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fastsense.arrays import ArrayFolder, Arrays, write_arrays
+from fastsense.errors import ModelError
+from fastsense.files import flush_to_disk, replacing
+
+FORMAT = "fastsense-model"
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+ARRAYS_FOLDER = re.compile(r"arrays-[0-9a-f]{8}")
+LEFTOVER = re.compile(rf"{ARRAYS_FOLDER.pattern}|\.model\.json\.[0-9a-f]{{8}}")
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    path: Path
+    manifest: dict[str, Any]
+
+    def damaged(self, fault: str) -> ModelError:
+        return ModelError(
+            f"{self.path / MANIFEST} is damaged ({fault}). Restore it from a copy, or train again."
+        )
+
+    def holds(self, part: str) -> bool:
+        return part in self.manifest["parts"]
+
+    def part(self, part: str) -> ArrayFolder:
+        return ArrayFolder(self.path / self.manifest["arrays"] / part)
+
+
+def open_model(path: Path) -> SavedModel:
+    saved = SavedModel(path, _read_manifest(path))
+    version = saved.manifest.get("version")
+    if type(version) is not int or version < 1:
+        raise saved.damaged("it has no format version")
+    if version > FORMAT_VERSION:
+        raise ModelError(
+            f"{path} has format version {version}, but this fastsense reads up to {FORMAT_VERSION}. "
+            "Upgrade fastsense."
+        )
+    if not ARRAYS_FOLDER.fullmatch(str(saved.manifest.get("arrays"))):
+        raise saved.damaged("it names no folder of arrays")
+    if not isinstance(saved.manifest.get("parts"), list):
+        raise saved.damaged("it lists no parts")
+    return saved
+
+
+def _read_manifest(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        raise ModelError(f"There is no model at {path}. Make one with `fastsense train CORPUS -o {path}`.")
+    if not (path / MANIFEST).is_file():
+        raise ModelError(f"{path} is not a fastsense model: a model is a folder that holds {MANIFEST}.")
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise SavedModel(path, {}).damaged(str(error)) from error
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise ModelError(f"{path} is not a fastsense model: its {MANIFEST} belongs to something else.")
+    return manifest
+
+
+def check_destination(path: Path) -> None:
+    """Raises unless a model can be saved here without harm to anything but an older model."""
+    nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())
+    if not nearest.is_dir():
+        raise ModelError(f"Cannot save a model at {path}: {nearest} is a file. Choose another path.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise ModelError(f"Cannot save a model at {path}: {nearest} is not writable. Choose another path.")
+    if path.exists() and not all(LEFTOVER.fullmatch(child.name) for child in path.iterdir()):
+        try:
+            _read_manifest(path)
+        except ModelError as error:
+            raise ModelError(
+                f"{path} holds files but no fastsense model, so it is left alone. Choose a new or empty folder."
+            ) from error
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Makes a second saver wait, so that neither deletes the arrays that the other is writing."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def save_model(path: Path, description: Mapping[str, Any], parts: Mapping[str, Arrays]) -> None:
+    check_destination(path)
+    folder = path / f"arrays-{secrets.token_hex(4)}"
+    manifest = {"format": FORMAT, "version": FORMAT_VERSION, "arrays": folder.name, "parts": list(parts)}
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with _locked(path):
+            _commit(folder, parts, {**manifest, **description})
+            for child in path.iterdir():
+                if child != folder and LEFTOVER.fullmatch(child.name):
+                    shutil.rmtree(child, ignore_errors=True) if child.is_dir() else child.unlink()
+    except OSError as error:
+        raise ModelError(f"Could not save the model at {path}: {error.strerror or error}.") from error
+
+
+def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, Any]) -> None:
+    manifest_path = folder.with_name(MANIFEST)
+    try:
+        for name, arrays in parts.items():
+            write_arrays(folder / name, arrays)
+        if manifest_path.exists():  # the old model goes next, so the new one must outlast a power cut
+            for written in (*folder.rglob("*"), folder):
+                flush_to_disk(written)
+        with replacing(manifest_path) as stream:
+            stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
+    except OSError:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
