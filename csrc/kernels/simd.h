@@ -34,4 +34,23 @@ FS_INLINE float fs_sum(fs_vec value) {
     return (total[0] + total[2]) + (total[1] + total[3]);
 }
 
+FS_INLINE fs_vec fs_splat(float value) { return value - (fs_vec){0}; }
+
+/* Lane by lane, `mask ? yes : no`, for a mask that a comparison gave. */
+FS_INLINE fs_vec fs_select(fs_ivec mask, fs_vec yes, fs_vec no) {
+    return (fs_vec)((mask & (fs_ivec)yes) | (~mask & (fs_ivec)no));
+}
+
+FS_INLINE fs_vec fs_abs(fs_vec value) { return (fs_vec)((fs_ivec)value & INT32_MAX); }
+
+/* e^x to a relative 4e-6, for |x| below 87. */
+FS_INLINE fs_vec fs_exp(fs_vec x) {
+    const float rounder = 0x1.8p23f; /* adding it leaves the nearest integer in the low bits */
+    typedef uint32_t bits __attribute__((vector_size(4 * FS_LANES)));
+    fs_vec shifted = x * 1.44269504f + rounder;
+    fs_vec rest = x - (shifted - rounder) * 0.693147181f;
+    fs_vec series = 1 + rest * (1 + rest * (0.5f + rest * (1 / 6.f + rest * (1 / 24.f + rest * (1 / 120.f)))));
+    return series * (fs_vec)(((bits)shifted + 127) << 23);
+}
+
 #endif
