@@ -87,7 +87,7 @@ def check_destination(path: Path) -> None:
             _read_manifest(path)
         except ModelError as error:
             raise ModelError(
-                f"{path} holds files but no fastsense model, so it is left alone. Choose a new or empty folder."
+                f"{path} holds files but no fastsense model, so it is left alone. Choose another folder."
             ) from error
 
 

@@ -1,4 +1,4 @@
-"""Sense vectors made from the words of their glosses. A zero row means that none of those words has a vector."""
+"""Sense vectors made from the words of their glosses. A row is zero if none of them has a vector."""
 
 import re
 from collections.abc import Sequence
@@ -46,8 +46,8 @@ def smoothed_glosses(
 ) -> Floats:
     """Per synset, a unit vector of its gloss and lemmas mixed with those of its neighbours.
 
-    Neighbours are the inventory's relations and any further `links` between synsets. A gloss is a dozen words,
-    so most of what is known about a sense lies with its neighbours.
+    Neighbours are the inventory's relations and any further `links` between synsets. A gloss is a dozen
+    words, so most of what is known about a sense lies with its neighbours.
     """
     base = _synset_bases(words, space, inventory, delta)
     graph = _graph(inventory, links)
@@ -57,8 +57,8 @@ def smoothed_glosses(
         vectors *= NEIGHBOUR_WEIGHT
         vectors += base
         normalise(vectors)
-    known = vectors.any(axis=1)
-    np.subtract(vectors, vectors.sum(axis=0) / max(known.sum(), 1), out=vectors, where=known[:, None])
+    known = np.any(vectors, axis=1, keepdims=True)
+    np.subtract(vectors, vectors.sum(axis=0) / max(known.sum(), 1), out=vectors, where=known)
     return normalise(vectors)
 
 
@@ -94,7 +94,7 @@ def _near(members: sparse.csr_array, vectors: Floats, anchors: Floats, delta: fl
 
 
 def _graph(inventory: Inventory, links: sparse.csr_array | None) -> sparse.csr_array:
-    """Undirected, with each neighbour divided by the root of its degree so that hubs do not drown the rest."""
+    """Undirected, with each neighbour divided by the root of its degree so that hubs count less."""
     synsets = len(inventory.synset_lexfiles)
     edges = _incidence(_owners(inventory.relation_starts), inventory.relation_targets, (synsets, synsets))
     if links is not None:

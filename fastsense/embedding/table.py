@@ -65,7 +65,7 @@ class Table:
 
 
 def _without_spaces(keys: list[str]) -> list[str]:
-    """White space ends a key in word2vec's format, so it becomes `_`, with more added to keep keys distinct."""
+    """White space ends a key in word2vec's format, so it becomes `_`, with more to keep keys distinct."""
     taken = set(keys)
     for position, key in enumerate(keys):
         if key.split() != [key]:
