@@ -1,5 +1,6 @@
 """What every reader of annotated text yields. Nothing here knows an inventory."""
 
+from enum import IntEnum
 from typing import NamedTuple
 
 from fastsense.text.tokens import Tag
@@ -27,7 +28,16 @@ class Word(NamedTuple):
     penn: str = ""  # the file's Penn Treebank tag
 
 
+class Source(IntEnum):
+    """Where labels come from. Sources differ in their habits, so a trainer may weigh them apart."""
+
+    SEMCOR = 0
+    GLOSSES = 1
+    OTHER = 2
+
+
 class Document(NamedTuple):
     id: str
     sentences: list[list[Word]]
-    synset: str = ""  # the synset that the document is the gloss of, as a letter and an offset: n00003553
+    source: Source = Source.OTHER
+    synset: int = -1  # for a gloss, its synset's place in WordNet 3.0: nouns, verbs, adjectives, adverbs

@@ -13,9 +13,12 @@ from html import unescape
 from pathlib import Path
 
 from fastsense.errors import InputError
-from fastsense.text.annotated.document import Document, Word
+from fastsense.text.annotated.document import Document, Source, Word
 from fastsense.text.annotated.tagsets import tag_of_key
 
+SYNSETS = 117_659  # in WordNet 3.0
+
+_INDEX = "index.byid.tab"
 _SPAN = re.compile(r'<struct from="(\d+)" id="[^"]*" to="(\d+)"')
 _PART = re.compile(r'<struct from="\d+" id="([nvar]\d{8})_[^"]*" to="(\d+)"')
 _LABEL = re.compile(
@@ -27,19 +30,27 @@ _KEY = re.compile(r'value="(?!purposefully_ignored)([^"]*)"')
 _plain_word = lru_cache(1 << 16)(Word)
 
 
-def chunks(folder: Path) -> list[Path]:
-    return sorted(folder.rglob("wsd-*.txt"))
+def find_index(folder: Path) -> Path | None:
+    """The corpus's list of synsets, if the folder is the gloss corpus or its `standoff` folder."""
+    return next((path for path in (folder / _INDEX, folder / "standoff" / _INDEX) if path.is_file()), None)
 
 
 def read(folder: Path) -> Iterator[Document]:
     """One document a gloss, in which the definition and each example is a sentence."""
-    for chunk in chunks(folder):
-        try:
-            yield from _read_chunk(chunk)
-        except (OSError, UnicodeError, IndexError) as error:
-            raise InputError(
-                f"Cannot read the gloss corpus at {chunk} ({error}). Unpack it again."
-            ) from error
+    index = find_index(folder)
+    if index is None:
+        raise InputError(f"{folder} is not the gloss corpus: it has no standoff/{_INDEX}.")
+    path = index
+    try:
+        chunks = dict(line.split() for line in index.read_text("ascii").splitlines())
+        in_order = sorted(chunks, key=lambda name: ("nvar".index(name[0]), name))
+        synsets = {name: place for place, name in enumerate(in_order)}
+        for chunk in sorted(set(chunks.values())):
+            path = index.parent / f"{chunk}.txt"
+            for name, sentences in _read_chunk(path).items():
+                yield Document(name, sentences, Source.GLOSSES, synsets[name])
+    except (OSError, ValueError, LookupError) as error:
+        raise InputError(f"Cannot read the gloss corpus at {path} ({error}). Unpack it again.") from error
 
 
 def _layer(chunk: Path, name: str) -> str:
@@ -49,7 +60,7 @@ def _layer(chunk: Path, name: str) -> str:
     return path.read_bytes().decode()
 
 
-def _read_chunk(chunk: Path) -> Iterator[Document]:
+def _read_chunk(chunk: Path) -> dict[str, list[list[Word]]]:
     text = chunk.read_bytes().decode("utf-16")
     spans = [(int(start), int(end)) for start, end in _SPAN.findall(_layer(chunk, "wnann"))]
     starts = [start for start, _ in spans]
@@ -62,7 +73,7 @@ def _read_chunk(chunk: Path) -> Iterator[Document]:
         after = bisect_left(starts, int(end))
         glosses.setdefault(synset, []).append(list(filter(None, words[first:after])))
         first = after
-    return (Document(synset, sentences, synset) for synset, sentences in glosses.items())
+    return glosses
 
 
 @lru_cache(1 << 16)

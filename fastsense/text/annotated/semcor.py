@@ -6,13 +6,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from fastsense.errors import InputError
-from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.tagsets import BE, DO, HAVE, tag_named, tag_of_key
+from fastsense.text.annotated.document import Document, Source, Word
+from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named, tag_of_key
 from fastsense.text.tokens import Tag
 
 _ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
 _ATTRIBUTE = re.compile(r'\b(\w+)="?([^\s"]*)')
-_AUXILIARIES = BE | HAVE | DO
 
 # Every tenth of the 186 fully labelled documents in order of name, so that all genres are among them.
 _DEVELOPMENT = "a13 d03 e26 f14 f24 g16 g39 h16 j06 j16 j32 j54 k03 k13 k23 l11 n05 p01 r08"
@@ -27,14 +27,15 @@ def tag_files(folder: Path) -> list[Path]:
 def read(path: Path) -> Iterator[Document]:
     """The documents of a tag file, or of those under a folder. An id is like `br-a01`."""
     for file in tag_files(path) if path.is_dir() else [path]:
-        yield from _parse(file.read_text("utf-8-sig"), file)
+        yield from _parse("".join(read_lines(file)), file)
 
 
-def _parse(text: str, path: Path) -> Iterator[Document]:
+def _parse(text: str, path: Path) -> list[Document]:
     documents: list[Document] = []
     for element, attributes, content in _ELEMENT.findall(text):
         if element == "context":
-            documents.append(Document(dict(_ATTRIBUTE.findall(attributes)).get("filename", path.name), []))
+            name = dict(_ATTRIBUTE.findall(attributes)).get("filename", path.name)
+            documents.append(Document(name, [], Source.SEMCOR))
         elif documents and element == "s":
             documents[-1].sentences.append([])
         elif not documents or not documents[-1].sentences:
@@ -46,7 +47,9 @@ def _parse(text: str, path: Path) -> Iterator[Document]:
                 instance = f"{name}.s{len(sentences) - 1:03}.t{len(sentences[-1]):03}"
                 word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name, word.penn)
             sentences[-1].append(word)
-    return iter(documents)
+    if not documents:
+        raise InputError(f"{path} is not a SemCor tag file: it has no <context> element.")
+    return documents
 
 
 @lru_cache(1 << 16)
@@ -62,6 +65,6 @@ def _word(element: str, attributes: str, content: str) -> Word:
         tag = Tag.PROPN
     elif not keys and text.lower() == "to":
         tag = Tag.PART  # in "going to" and the like, it has the tag of the word before
-    elif not keys and tag is Tag.VERB and text.lower() in _AUXILIARIES:
+    elif not keys and tag is Tag.VERB and text.lower() in AUXILIARIES:
         tag = Tag.AUX  # the annotators labelled every main verb
     return Word(text, tag, lemma, "", keys, is_name, penn)

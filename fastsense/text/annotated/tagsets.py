@@ -1,8 +1,5 @@
 """Other people's parts of speech, as `Tag`s."""
 
-from collections.abc import Sequence
-
-from fastsense.text.annotated.document import Word
 from fastsense.text.tokens import Tag
 
 _PENN_NAMES = {
@@ -39,28 +36,11 @@ _UNIVERSAL = {tag.name: tag for tag in Tag} | {
 }
 _ANY = PENN | _UNIVERSAL
 
-BE = frozenset(["be", "am", "is", "are", "was", "were", "been", "being", "'m", "'re", "'s", "ai"])
-HAVE = frozenset(["have", "has", "had", "having", "'ve", "'d"])
-DO = frozenset(["do", "does", "did"])
-MODALS = frozenset(
-    [
-        "can",
-        "ca",
-        "could",
-        "may",
-        "might",
-        "must",
-        "shall",
-        "sha",
-        "should",
-        "will",
-        "wo",
-        "would",
-        "ought",
-        "'ll",
-        "'d",
-    ]
-)
+_AUXILIARIES = """
+    be am is are was were been being 'm 're 's ai have has had having 've 'd do does did
+    can ca could may might must shall sha should will wo would ought 'll
+"""
+AUXILIARIES = frozenset(_AUXILIARIES.split())  # the forms that can be one
 
 
 def tag_named(name: str) -> Tag:
@@ -70,25 +50,3 @@ def tag_named(name: str) -> Tag:
 
 def tag_of_key(key: str) -> Tag | None:
     return KEY_TYPES.get(key.rpartition("%")[2][:1])
-
-
-def with_auxiliaries(words: Sequence[Word]) -> list[Word]:
-    """The sentence with `Tag.AUX` on its auxiliaries, for tag sets that call them verbs."""
-    return [
-        word._replace(tag=Tag.AUX) if word.tag is Tag.VERB and _is_auxiliary(words, position) else word
-        for position, word in enumerate(words)
-    ]
-
-
-def _is_auxiliary(words: Sequence[Word], position: int) -> bool:
-    word = words[position]
-    text = word.text.lower()
-    if word.id or not (text in BE or text in HAVE or text in DO or text in MODALS):
-        return False
-    if text in MODALS:
-        return True
-    # Adverbs may come before the main verb, and so may the subject of a question.
-    for following in words[position + 1 : position + 5]:
-        if following.tag not in (Tag.ADV, Tag.PRON) and following.text.lower() not in ("not", "n't"):
-            return following.tag in (Tag.VERB, Tag.AUX)
-    return False

@@ -1,0 +1,23 @@
+"""Key files: the senses of instances, one instance a line."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from fastsense.text.annotated.files import read_lines
+
+Keys: TypeAlias = dict[str, tuple[str, ...]]
+
+
+def read_keys(path: Path) -> Keys:
+    """Each id with its keys, in the file's order. As in the official scorer, an id's lines add up.
+
+    A line is `id key...`, or Senseval's `document id key... !! comment`.
+    """
+    keys: Keys = {}
+    for line in read_lines(path):
+        fields = line.partition("!!")[0].split()
+        if len(fields) > 1 and fields[1].startswith(f"{fields[0]}.") and "%" not in fields[1]:
+            del fields[0]
+        if fields:
+            keys[fields[0]] = tuple(dict.fromkeys([*keys.get(fields[0], ()), *fields[1:]]))
+    return keys

@@ -1,0 +1,45 @@
+"""Recognises annotated files and folders by their names."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from fastsense.errors import InputError
+from fastsense.inventory.inventory import Inventory
+from fastsense.text.annotated import glosstag, semcor, unified
+from fastsense.text.annotated.convert import to_labelled
+from fastsense.text.annotated.document import Document
+from fastsense.text.annotated.labelled import Labelled
+
+_FORMS = "Give SemCor's tag files (br-*), the gloss corpus's folder, or X.data.xml with X.gold.key.txt."
+
+
+def read_labelled(paths: Iterable[Path | str], inventory: Inventory) -> Labelled:
+    """Training data: every instance has an entry, and at least one right sense among that entry's."""
+    given = list(map(Path, paths))
+    readers = [reader for path in given for reader in _readers(path)]  # so that a wrong path fails at once
+    labelled = to_labelled((document for reader in readers for document in reader), inventory)
+    if not len(labelled.gold):
+        names = ", ".join(map(str, given))
+        raise InputError(
+            f"No word in {names} has a sense of this inventory. {labelled.unknown_report()}".strip()
+        )
+    return labelled.select_instances(np.diff(labelled.gold_starts) > 0)
+
+
+def _readers(path: Path) -> list[Iterator[Document]]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist. {_FORMS}")
+    if path.is_file():
+        if ".xml" in path.name.lower():
+            return [unified.read_with_keys(path)]
+        readers = [semcor.read(path)] if path.name.startswith("br-") else []
+    elif glosstag.find_index(path):
+        return [glosstag.read(path)]
+    else:
+        xml_files = sorted(file for file in path.rglob("*") if ".data.xml" in file.name.lower())
+        readers = [*map(semcor.read, semcor.tag_files(path)), *map(unified.read_with_keys, xml_files)]
+    if not readers:
+        raise InputError(f"{path} is not labelled text that fastsense knows. {_FORMS}")
+    return readers

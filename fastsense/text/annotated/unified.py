@@ -1,0 +1,150 @@
+"""The XML of the unified WSD evaluation framework (Raganato and others, 2017), and of SemEval-2007 task 7."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.parsers import expat
+
+from fastsense.errors import InputError
+from fastsense.text.annotated.document import Document, Word
+from fastsense.text.annotated.files import open_bytes
+from fastsense.text.annotated.keys import Keys, read_keys
+from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named
+from fastsense.text.tokens import Tag
+
+MAX_DEPTH = 32  # the format itself nests four deep
+_BLOCK_BYTES = 1 << 20
+_PARENTS = {"sentence": "text", "wf": "sentence", "instance": "sentence"}
+
+
+def set_name(path: Path) -> str:
+    """`senseval2` for senseval2.data.xml, compressed or not."""
+    return re.sub(r"(\.data)?\.xml(\.\w+)?$", "", path.name, flags=re.IGNORECASE)
+
+
+def key_file(path: Path) -> Path:
+    return path.with_name(f"{set_name(path)}.gold.key.txt")
+
+
+def read(path: Path) -> Iterator[Document]:
+    """The documents of the XML file, without their senses."""
+    parser = _Parser(path)
+    with open_bytes(path) as file:
+        while block := file.read(_BLOCK_BYTES):
+            yield from parser.feed(block)
+    yield from parser.feed(b"")
+
+
+def read_with_keys(path: Path, key_path: Path | None = None) -> Iterator[Document]:
+    """The documents with their senses, which by default are in the key file beside the XML."""
+    key_path = key_path or key_file(path)
+    if not key_path.exists():
+        raise InputError(f"{path} has no key file. Put its senses in {key_path}, as `id sense-key` lines.")
+    unused: Keys = read_keys(key_path)
+    for document in read(path):
+        for sentence in document.sentences:
+            sentence[:] = [
+                word._replace(keys=unused.pop(word.id, ())) if word.id else word for word in sentence
+            ]
+        yield document
+    if unused:
+        raise InputError(
+            f"{key_path} has ids that {path.name} lacks, such as {next(iter(unused))[:60]!r}. "
+            "Each line must be an instance's id, a space and its sense keys."
+        )
+
+
+class _Parser:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.open_elements: list[str] = []
+        self.attributes: dict[str, str] = {}  # of the word that is open
+        self.characters: list[str] = []
+        self.document = Document("", [])
+        self.finished: list[Document] = []
+        self.texts = 0
+        self.instance_ids: set[str] = set()
+        self.expat = expat.ParserCreate()
+        self.expat.buffer_text = True
+        self.expat.StartElementHandler = self.start
+        self.expat.EndElementHandler = self.end
+        self.expat.CharacterDataHandler = self.characters.append
+        self.expat.EntityDeclHandler = self.refuse_entity
+
+    def feed(self, block: bytes) -> list[Document]:
+        """The documents that the block completes. An empty block ends the file."""
+        try:
+            self.expat.Parse(block, not block)
+        except InputError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:  # the last two: its declared encoding
+            raise InputError(
+                f"{self.path} is not well-formed XML ({error}). Mend it, and save it as UTF-8."
+            ) from error
+        if not block and not self.texts:
+            raise InputError(f"{self.path} is not unified WSD XML: it has no <text> element.")
+        finished, self.finished = self.finished, []
+        return finished
+
+    def fault(self, message: str) -> InputError:
+        return InputError(f"{self.path}, line {self.expat.CurrentLineNumber}: {message}")
+
+    def refuse_entity(self, name: str, *_: object) -> None:
+        raise self.fault(f"it declares the entity {name}, and those are not read. Write its text out.")
+
+    def start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self.open_elements) >= MAX_DEPTH:
+            raise self.fault(f"elements nest more than {MAX_DEPTH} deep. Is this unified WSD XML?")
+        if name == "text" or name in _PARENTS:
+            parent = next((e for e in reversed(self.open_elements) if e == "text" or e in _PARENTS), None)
+            if parent != _PARENTS.get(name):
+                raise self.fault(f"<{name}> belongs directly in <{_PARENTS.get(name, 'corpus')}>.")
+        self.open_elements.append(name)
+        if name == "text":
+            self.document = Document(attributes.get("id", f"d{self.texts:03}"), [])
+            self.texts += 1
+        elif name == "sentence":
+            self.characters.clear()
+            self.document.sentences.append([])
+        elif name in _PARENTS:
+            self.add_bare_words()
+            self.attributes = attributes
+
+    def end(self, name: str) -> None:
+        self.open_elements.pop()
+        if name == "text":
+            self.finished.append(self.document)
+        elif name == "sentence":
+            self.add_bare_words()
+        elif name in _PARENTS:
+            self.add_word(name == "instance")
+
+    def take_text(self) -> list[str]:
+        parts = "".join(self.characters).split()
+        self.characters.clear()
+        return parts
+
+    def add_bare_words(self) -> None:
+        """Task 7 leaves all but its targets as plain text."""
+        self.document.sentences[-1].extend(map(Word, self.take_text()))
+
+    def add_word(self, is_instance: bool) -> None:
+        text = " ".join(self.take_text())
+        instance = self.attributes.get("id", "").strip() if is_instance else ""
+        if is_instance:
+            if not instance or not text:
+                raise self.fault("an <instance> needs an id and a word.")
+            if instance in self.instance_ids:
+                raise self.fault(f"two instances have the id {instance!r}. Give each its own.")
+            self.instance_ids.add(instance)
+        pos = self.attributes.get("pos", "").strip()
+        tag = tag_named(pos) if pos else None
+        if not is_instance and _is_undecided(text, tag):
+            tag = None
+        if text:
+            self.document.sentences[-1].append(Word(text, tag, self.attributes.get("lemma", ""), instance))
+
+
+def _is_undecided(text: str, tag: Tag | None) -> bool:
+    """The format's tags do not tell names from nouns, or auxiliaries from verbs. Our tagger will."""
+    return text[:1].isupper() if tag is Tag.NOUN else tag is Tag.VERB and text.lower() in AUXILIARIES
