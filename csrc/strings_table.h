@@ -37,14 +37,16 @@ static inline size_t fs_string_length(const fs_strings *strings, int32_t positio
     return strings->starts[position + 1] - strings->starts[position];
 }
 
+static inline int fs_string_is(const fs_strings *strings, int32_t position, const uint8_t *text, size_t length) {
+    return fs_string_length(strings, position) == length && !memcmp(fs_string_at(strings, position), text, length);
+}
+
 /* The slot that holds the text, or the free one where it belongs. */
 static inline uint32_t fs_strings_slot(const fs_strings *strings, const uint8_t *text, size_t length) {
     for (uint32_t slot = (uint32_t)fs_hash(text, length);; slot++) {
         slot &= strings->slot_mask;
-        int32_t found = strings->slots[slot];
-        if (found < 0 ||
-            (fs_string_length(strings, found) == length && !memcmp(fs_string_at(strings, found), text, length)))
-            return slot;
+        int32_t found = __atomic_load_n(&strings->slots[slot], __ATOMIC_ACQUIRE);
+        if (found < 0 || fs_string_is(strings, found, text, length)) return slot;
     }
 }
 
@@ -56,6 +58,17 @@ static inline int32_t fs_strings_find(const fs_strings *strings, const uint8_t *
 /* Fills `slots`, which has slot_mask + 1 items. */
 void fs_strings_index(fs_strings strings, int32_t *slots);
 
+/* Safe while another thread runs fs_strings_add on the same list; strings added meanwhile may be missed. */
 void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions);
+
+/* Replaces each -1 in `positions` by the position of that string of `wanted`, which is appended if it is new.
+ * The arrays of `strings` must be writable and have room. Returns the new count. */
+int32_t fs_strings_add(fs_strings strings, const fs_strings *wanted, int32_t *positions);
+
+/* Copies the bytes with A to Z in lower case. Lists the strings that are not all ASCII, and returns how many. */
+size_t fs_strings_lower_ascii(const fs_strings *strings, uint8_t *bytes, int32_t *beyond_ascii);
+
+/* Copies the strings at `positions` end to end. */
+void fs_strings_gather(const fs_strings *strings, const int32_t *positions, size_t count, uint8_t *bytes);
 
 #endif

@@ -15,6 +15,14 @@ from fastsense.errors import InputError
 MAX_BYTES = 2**32 - 1
 
 
+def _starts(sizes: NDArray[np.integer]) -> NDArray[np.uint32]:
+    if sizes.sum(dtype=np.int64) > MAX_BYTES:
+        raise InputError("The distinct words take more than 4 GB. Is the input text?")
+    starts = np.zeros(len(sizes) + 1, np.uint32)
+    np.cumsum(sizes, out=starts[1:])
+    return starts
+
+
 @dataclass(frozen=True, eq=False)
 class Strings:
     """An immutable list of strings: their UTF-8 bytes end to end, and where each starts."""
@@ -24,13 +32,12 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Self:
-        encoded = [string.encode(errors="replace") for string in strings]
-        data = b"".join(encoded)
-        if len(data) > MAX_BYTES:
-            raise InputError("The distinct words take more than 4 GB. Is the input text?")
-        starts = np.zeros(len(encoded) + 1, np.uint32)
-        np.cumsum(np.fromiter(map(len, encoded), np.uint32, len(encoded)), out=starts[1:])
-        return cls(np.frombuffer(data, np.uint8), starts)
+        return cls.of_bytes([string.encode(errors="replace") for string in strings])
+
+    @classmethod
+    def of_bytes(cls, encoded: list[bytes]) -> Self:
+        starts = _starts(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)
 
     @classmethod
     def read(cls, folder: ArrayFolder, name: str, count: int | None = None) -> Self:
@@ -54,11 +61,35 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         return iter(self.take(np.arange(len(self))))
 
-    def take(self, positions: ArrayLike) -> list[str]:
+    def _checked(self, positions: ArrayLike) -> Ids:
         wanted = np.ascontiguousarray(positions, np.int32)
         if wanted.size and (wanted.min() < 0 or wanted.max() >= len(self)):
             raise IndexError("string position out of range")
-        return native.decode(self, wanted)
+        return wanted
+
+    def take(self, positions: ArrayLike) -> list[str]:
+        return native.decode(self, self._checked(positions))
+
+    def subset(self, positions: ArrayLike) -> "Strings":
+        """The strings at these positions, which may repeat and come in any order."""
+        wanted = self._checked(positions)
+        starts = _starts(self.starts[wanted + 1] - self.starts[wanted])
+        data = np.empty(starts[-1], np.uint8)
+        native.gather(self, wanted, data)
+        return Strings(data, starts)
+
+    def replaced(self, positions: Ids, others: "Strings") -> "Strings":
+        """The same list, but with `others` at these positions."""
+        starts = _starts(np.concatenate([np.diff(self.starts), np.diff(others.starts)]))
+        order = np.arange(len(self), dtype=np.int32)
+        order[positions] = np.arange(len(self), len(self) + len(others))
+        return Strings(np.concatenate([self.data, others.data]), starts).subset(order)
+
+    def distinct(self) -> tuple["Strings", Ids]:
+        """Each string once, in order of first use, and the place of every string in that list."""
+        firsts = self.find_all(self)
+        kept = firsts == np.arange(len(self))
+        return self.subset(np.flatnonzero(kept)), (np.cumsum(kept, dtype=np.int32) - 1)[firsts]
 
     def find(self, string: str) -> int:
         """The first position of the string, or -1."""
@@ -70,4 +101,8 @@ class Strings:
     @cached_property
     def lowered(self) -> "Strings":
         """The same list in lower case, so some strings may repeat."""
-        return Strings.of(map(str.lower, self))
+        data, beyond_ascii = native.lower_ascii(self)
+        lowered = Strings(data, self.starts)
+        if not len(beyond_ascii):
+            return lowered
+        return lowered.replaced(beyond_ascii, Strings.of(map(str.lower, self.take(beyond_ascii))))

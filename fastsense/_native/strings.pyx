@@ -7,6 +7,9 @@ cdef extern from "strings_table.h" nogil:
     int32_t fs_strings_find(const fs_strings *strings, const uint8_t *text, size_t length)
     void fs_strings_index(fs_strings strings, int32_t *slots)
     void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions)
+    int32_t fs_strings_add(fs_strings strings, const fs_strings *wanted, int32_t *positions)
+    void fs_strings_gather(const fs_strings *strings, const int32_t *positions, size_t count, uint8_t *bytes)
+    size_t fs_strings_lower_ascii(const fs_strings *strings, uint8_t *bytes, int32_t *beyond_ascii)
 
 
 cdef fs_strings listed(object strings) except *:
@@ -47,6 +50,20 @@ def find_all(strings, wanted):
     return result
 
 
+def add(strings, int32_t count, wanted, int32_t[::1] positions):
+    cdef fs_strings view = indexed(strings), queries = listed(wanted)
+    view.count = count
+    with nogil:
+        count = fs_strings_add(view, &queries, &positions[0])
+    return count
+
+
+def gather(strings, const int32_t[::1] positions, uint8_t[::1] data):
+    cdef fs_strings view = listed(strings)
+    with nogil:
+        fs_strings_gather(&view, &positions[0], positions.shape[0], &data[0])
+
+
 def decode(strings, const int32_t[::1] positions):
     cdef fs_strings view = listed(strings)
     cdef int32_t at
@@ -56,3 +73,14 @@ def decode(strings, const int32_t[::1] positions):
         )
         for at in positions
     ]
+
+
+def lower_ascii(strings):
+    cdef fs_strings view = listed(strings)
+    lowered, beyond_ascii = np.empty(len(strings.data), np.uint8), np.empty(view.count, np.int32)
+    cdef uint8_t[::1] data = lowered
+    cdef int32_t[::1] positions = beyond_ascii
+    cdef size_t found
+    with nogil:
+        found = fs_strings_lower_ascii(&view, &data[0], &positions[0])
+    return lowered, beyond_ascii[:found]

@@ -1,7 +1,10 @@
 """The one representation of text, which goes from every reader to every trainer and disambiguator."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+
+import numpy as np
 
 from fastsense.arrays import Bytes, Ids, Offsets
 from fastsense.strings import Strings
@@ -16,9 +19,34 @@ class Tokens:
     sentence_starts: Offsets  # into `ids`; one more than there are sentences
     document_starts: Offsets  # into the sentences; one more than there are documents
     spans: Offsets | None = None  # (tokens, 2): start and end, in code points of the document as given
+    byte_spans: Offsets | None = None  # the same, in bytes of `Documents.utf8`
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def slices(self, size: int) -> Iterator["Tokens"]:
+        """Views of at most `size` tokens that cover all the tokens in order, without spans or empty ends.
+
+        Each ends with a document if it can, else with a sentence, else in the middle of one.
+        """
+        sentences, documents = self.sentence_starts, self.document_starts
+        start = 0
+        while start < len(self):
+            end = min(start + size, len(self))
+            sentence = np.searchsorted(sentences, end, "right") - 1
+            document = np.searchsorted(documents, sentence, "right") - 1
+            end = next(
+                int(at) for at in (sentences[documents[document]], sentences[sentence], end) if at > start
+            )
+            first, last = np.searchsorted(sentences, start, "right") - 1, np.searchsorted(sentences, end)
+            held = slice(np.searchsorted(documents, first, "right") - 1, np.searchsorted(documents, last) + 1)
+            yield Tokens(
+                self.forms,
+                self.ids[start:end],
+                np.clip(sentences[first : last + 1], start, end) - start,
+                np.clip(documents[held], first, last) - first,
+            )
+            start = end
 
 
 class Tag(IntEnum):

@@ -1,0 +1,90 @@
+"""Finding, opening and decompressing a user's files."""
+
+import importlib
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastsense.errors import InputError
+from fastsense.text.blocks import BLOCK_BYTES
+
+DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each module is imported when it is needed
+
+
+@dataclass(eq=False)
+class File:
+    path: Path | None  # None for standard input
+    size: int | None  # None for a pipe
+
+    @property
+    def name(self) -> str:
+        """For messages and ids, so it must be valid Unicode."""
+        return os.fsencode(self.path).decode(errors="replace") if self.path else "standard input"
+
+    @property
+    def decompressor(self) -> str | None:
+        return DECOMPRESSORS.get(self.path.suffix.lower()) if self.path else None
+
+    @property
+    def plain_name(self) -> str:
+        """The last part of the name, in lower case and without the compression's ending."""
+        if not self.path:
+            return ""
+        return (self.path.stem if self.decompressor else self.path.name).lower()
+
+    def chunks(self) -> Iterator[tuple[bytes, int]]:
+        """The decompressed content, and how many bytes of the file each part used up."""
+        try:
+            with ExitStack() as stack:
+                raw = content = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
+                if self.decompressor:
+                    content = stack.enter_context(importlib.import_module(self.decompressor).open(raw))
+                position = 0
+                while chunk := content.read(BLOCK_BYTES):
+                    used = len(chunk) if self.size is None else raw.tell() - position
+                    position += used
+                    yield chunk, used
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has its own kinds
+            if isinstance(error, OSError) and error.strerror:
+                raise unreadable(self.name, error.strerror) from error
+            raise InputError(
+                f"{self.name} cannot be decompressed ({error}). Is it cut short, or does its ending mislead?"
+            ) from error
+
+
+def unreadable(name: object, cause: str | None) -> InputError:
+    return InputError(f"Cannot read {name}: {cause}.")
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[File]:
+    """The files at these paths, or in these folders, each known to be readable. "-" is standard input."""
+    files: list[File] = []
+    for given in paths:
+        try:
+            if not os.fspath(given):
+                raise unreadable("''", "the path is empty")
+            found = [File(None, None)] if os.fspath(given) == "-" else list(_walk(Path(given), ()))
+        except OSError as error:
+            raise unreadable(str(error.filename)[:300], error.strerror) from error
+        if not found:
+            raise InputError(f"The folder {os.fspath(given)} holds no files, or only hidden ones.")
+        files += found
+    return files
+
+
+def _walk(path: Path, above: tuple[tuple[int, int], ...]) -> Iterator[File]:
+    status = path.stat()
+    if not stat.S_ISDIR(status.st_mode):
+        if not os.access(path, os.R_OK):
+            raise unreadable(path, "Permission denied")
+        yield File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)
+    elif (identity := (status.st_dev, status.st_ino)) not in above:  # a link may lead back up
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            if not child.name.startswith("."):
+                yield from _walk(child, (*above, identity))

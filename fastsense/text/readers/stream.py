@@ -1,0 +1,104 @@
+"""A window that moves over a file's text, in UTF-8 whatever the file's encoding."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fastsense._native import text as native
+from fastsense.arrays import Bytes
+from fastsense.errors import InputError
+from fastsense.text.blocks import BLOCK_BYTES
+
+WINDOW_BYTES = BLOCK_BYTES + 4096  # enough to see whether a document ends within a block's size
+MAX_RECORD_BYTES = 2**27
+
+
+def undecodable(name: str, line: int, encoding: str) -> InputError:
+    return InputError(
+        f"{name}, line {line}: this is not {encoding} text. "
+        "Name the file's encoding with --encoding, such as cp1252 or utf-16."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Bytes of a file that have yet to be checked."""
+
+    name: str
+    line: int  # where they start
+    data: Bytes
+
+    def checked(self) -> Bytes:
+        valid = native.utf8_length(self.data)
+        if valid < len(self.data):
+            raise undecodable(self.name, self.line + native.count_lines(self.data[:valid]), "UTF-8")
+        return self.data
+
+
+class Stream:
+    def __init__(self, name: str, chunks: Iterator[bytes], encoding: str, alone: bool) -> None:
+        self.name = name
+        self.id_prefix = "" if alone else f"{name}:"  # among several files, a line number is not enough
+        self.line = 1
+        is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+        self._chunks = chunks if is_utf8 else self._transcoded(chunks, encoding)
+        self._held: Bytes = np.empty(0, np.uint8)
+        start = self.window()[:4].tobytes()
+        if start.startswith(codecs.BOM_UTF8):
+            self.take(len(codecs.BOM_UTF8))
+        elif b"\0" in start:  # UTF-16 without a byte order mark would pass as UTF-8
+            raise undecodable(name, 1, encoding)
+
+    def _transcoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+        line = 1
+        try:
+            for text in codecs.iterdecode(chunks, encoding):
+                line += text.count("\n")
+                yield text.encode()
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object[: error.start].count(b"\n")
+            raise undecodable(self.name, line, encoding) from None
+
+    def window(self) -> Bytes:
+        """The next WINDOW_BYTES, or all that is left."""
+        while len(self._held) < WINDOW_BYTES and (chunk := next(self._chunks, None)) is not None:
+            data = np.frombuffer(chunk, np.uint8)
+            self._held = np.concatenate([self._held, data]) if len(self._held) else data
+        return self._held[:WINDOW_BYTES]
+
+    def take(self, size: int) -> Excerpt:
+        """Moves past the start of the window. It must not end between a CR and its LF."""
+        excerpt = Excerpt(self.name, self.line, self._held[:size])
+        self._held = self._held[size:]
+        self.line += native.count_lines(excerpt.data)
+        return excerpt
+
+    def take_whole(self, paragraphs: bool) -> Excerpt | None:
+        """The whole lines or paragraphs that fit in a block, or None if the first does not."""
+        window = self.window()
+        fits = len(window) <= BLOCK_BYTES
+        size = len(window) if fits else native.last_break(window[:BLOCK_BYTES], paragraphs)
+        return self.take(size) if size else None
+
+    def take_line(self) -> Excerpt:
+        """One record's line, which may be longer than the window, without its line break."""
+        parts: list[Bytes] = []
+        while size := native.first_end(self.window(), False):
+            parts.append(self.take(size).data)
+            self.check_record(sum(map(len, parts)), self.line)
+        line = Excerpt(self.name, self.line, np.concatenate(parts))
+        self.skip_line_break()
+        return line
+
+    def skip_line_break(self) -> None:
+        self.take(2 if self.window()[:2].tobytes() == b"\r\n" else 1)
+
+    def check_record(self, size: int, line: int) -> None:
+        if size > MAX_RECORD_BYTES:
+            raise InputError(
+                f"{self.name}, line {line}: this record is over {MAX_RECORD_BYTES >> 20} MB. "
+                "Split it, or save its text as a plain file, which may have any size."
+            )
