@@ -30,17 +30,29 @@ class SkipGramSettings:
 
     def __post_init__(self) -> None:
         for name, (least, most) in WHOLE_NUMBER_RANGES.items():
-            value = getattr(self, name)
-            if not (_is_number(value, Integral) and least <= value <= most):
-                raise SettingsError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-        if not isinstance(self.hs, bool):
-            raise SettingsError(f"hs must be True or False, not {self.hs!r}.")
+            check_whole(name, getattr(self, name), least, most)
+        check_flag("hs", self.hs)
         if not (_is_number(self.sample, Real) and 0 <= self.sample < 1):
             raise SettingsError(f"sample must be at least 0 (off) and below 1, not {self.sample!r}.")
         if not (_is_number(self.alpha, Real) and 0 < self.alpha <= MAX_ALPHA):
             raise SettingsError(f"alpha must be above 0 and at most {MAX_ALPHA}, not {self.alpha!r}.")
         if self.negative == 0 and not self.hs:
             raise SettingsError("negative=0 leaves nothing to learn from. Use 1 or more, or choose hs.")
+
+
+def check_whole(name: str, value: int, least: int, most: int) -> None:
+    if not (_is_number(value, Integral) and least <= value <= most):
+        raise SettingsError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def check_real(name: str, value: float, least: float, most: float) -> None:
+    if not (_is_number(value, Real) and least <= value <= most):
+        raise SettingsError(f"{name} must be a number from {least} to {most}, not {value!r}.")
+
+
+def check_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool):
+        raise SettingsError(f"{name} must be True or False, not {value!r}.")
 
 
 def _is_number(value: object, kind: type) -> bool:

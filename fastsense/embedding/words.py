@@ -25,7 +25,7 @@ class Vocabulary:
         np.add.at(counts, forms.find_all(forms), form_counts)
         kept = np.flatnonzero(counts >= min_count)
         kept = kept[np.argsort(-counts[kept], kind="stable")]
-        return cls(Strings.of(forms.take(kept)), counts[kept])
+        return cls(forms.subset(kept), counts[kept])
 
     def __len__(self) -> int:
         return len(self.counts)

@@ -1,0 +1,53 @@
+"""What a training run can be told, and the presets."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from fastsense.embedding.settings import SkipGramSettings, check_flag, check_real, check_whole
+from fastsense.errors import SettingsError
+
+
+@dataclass(frozen=True)
+class Settings(SkipGramSettings):
+    """The defaults are the preset `default`. docs/training.md describes each setting."""
+
+    window: int = 8
+    sample: float = 1e-4
+    alpha: float = 0.04
+    min_count: int = 5
+    words_only: bool = False
+    smooth: bool = True  # whether glosses are mixed with their neighbours', in a centred space
+    delta: float = -1.0  # a gloss word counts if its cosine with the lemma is above this
+    margin: float = 0.1  # a sense is trusted if its cosine beats the runner-up's by more than this
+    sense_epochs: int = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_whole("min_count", self.min_count, 1, 2**62)
+        check_whole("sense_epochs", self.sense_epochs, 0, 100_000)
+        check_real("delta", self.delta, -1, 1)
+        check_real("margin", self.margin, 0, 2)
+        check_flag("words_only", self.words_only)
+        check_flag("smooth", self.smooth)
+
+
+PRESETS = {
+    "default": Settings(),
+    # The paper uses "the default parameters of word2vec", which in 2014 were these.
+    "chen2014": Settings(hs=True, window=5, sample=0, alpha=0.025, epochs=1, smooth=False, delta=0, margin=0.1),
+}
+
+
+def choose_settings(preset: str, overrides: dict[str, Any]) -> Settings:
+    """The preset, with each setting that is given and not None in place of its own."""
+    if preset not in PRESETS:
+        raise SettingsError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
+    given = {name: value for name, value in overrides.items() if value is not None}
+    names = [field.name for field in fields(Settings)]
+    if unknown := given.keys() - names:
+        raise SettingsError(f"There is no setting {min(unknown)!r}. Choose from: {', '.join(names)}.")
+    if given.get("negative"):
+        if given.get("hs"):
+            raise SettingsError("negative and hs are different objectives. Choose one.")
+        given["hs"] = False
+    return replace(PRESETS[preset], **given)
