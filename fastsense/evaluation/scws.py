@@ -1,0 +1,104 @@
+"""Stanford's Contextual Word Similarities (Huang and others, 2012)."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fastsense.arrays import Floats
+from fastsense.datasets import data_path
+from fastsense.errors import InputError
+from fastsense.evaluation.metrics import SEED, Interval, Reals
+from fastsense.evaluation.report import VectorReport, VectorRow
+from fastsense.text.annotated.document import Document, Word
+from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.labelled import Mask
+from fastsense.text.annotated.prose import to_prose
+
+if TYPE_CHECKING:
+    from fastsense.model import Model  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+MEASURES = ("word", "avgsim", "avgsimc", "maxsimc", "best")
+RESAMPLES = 1000
+_CONTEXT = re.compile(r"(.*?)<b>\s*(\S.*?)\s*</b>(.*)")
+_ROUND_BRACKETS = str.maketrans("[]", "()")  # square ones mark the target
+
+
+@dataclass(frozen=True, eq=False)
+class Scws:
+    pairs: list[tuple[str, str]]  # as `Model.similarities` takes them
+    ratings: Reals
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> Scws:
+        path = path or data_path("evaluation/scws/ratings.txt")
+        pairs, ratings = [], []
+        for number, line in enumerate(read_lines(path), 1):
+            try:
+                first, second, rating = line.split("\t")[5:8]  # quotes are plain text here, so no CSV reader
+                pairs.append((_marked(first), _marked(second)))
+                ratings.append(float(rating))
+            except ValueError as error:
+                raise InputError(f"{path}, line {number}: this is not a row of SCWS ({error}).") from error
+        return cls(pairs, np.array(ratings))
+
+    @property
+    def is_development(self) -> Mask:
+        """Every fourth row: the fourth, the eighth and so on."""
+        return np.isin(np.arange(len(self.pairs)) % 4, [3])
+
+    def correlation(self, similarities: Floats, rows: Mask) -> float | None:
+        """Spearman's, times 100, over these rows. A pair whose similarity is NaN gets the others' median."""
+        filled = _filled(similarities[rows])
+        return None if filled is None else float(_spearman(filled, self.ratings[rows]))
+
+    def row(self, similarities: Floats, rows: Mask) -> VectorRow:
+        count, filled = int(rows.sum()), _filled(similarities[rows])
+        interval = None
+        if filled is not None:
+            samples = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
+            interval = Interval.of(_spearman(filled[samples], self.ratings[rows][samples]))
+        coverage = 100 * float(np.isfinite(similarities[rows]).mean())
+        return VectorRow(count, self.correlation(similarities, rows), interval, coverage)
+
+
+def evaluate_scws(model: Model) -> VectorReport:
+    scws = Scws.load()
+    parts = {"": np.ones(len(scws.pairs), np.bool_), ", without development": ~scws.is_development}
+    similarities = {measure: model.similarities(scws.pairs, measure=measure) for measure in MEASURES}
+    rows = {
+        measure + part: scws.row(similarities[measure], mask)
+        for part, mask in parts.items()
+        for measure in MEASURES
+    }
+    return VectorReport("scws", "Spearman's correlation with people's ratings", rows)
+
+
+def _marked(context: str) -> str:
+    found = _CONTEXT.fullmatch(context.translate(_ROUND_BRACKETS))
+    if not found:
+        raise ValueError("a context has no <b> target </b>")
+    before, target, after = found.groups()
+    words = [*before.split(), f"[{target}]", *after.split()]
+    return to_prose(Document("", [list(map(Word, words))])).text
+
+
+def _filled(similarities: Floats) -> Reals | None:
+    """None if there is nothing to rank."""
+    known = np.isfinite(similarities)
+    if len(np.unique(similarities[known])) < 2:
+        return None
+    return np.where(known, similarities, np.median(similarities[known])).astype(np.float64)
+
+
+def _spearman(first: Reals, second: Reals) -> Reals:
+    """Along the last axis. SciPy's own takes no batches."""
+    from scipy.stats import rankdata
+
+    x, y = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (first, second))
+    spread = np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
+    return np.asarray(100 * (x * y).sum(-1) / np.maximum(spread, np.finfo(float).tiny))
