@@ -24,3 +24,33 @@ def each_isa(request, monkeypatch):
     """Runs a test once on every kernel variant that this machine supports."""
     monkeypatch.setenv("FASTSENSE_ISA", request.param.name)
     return request.param
+
+
+@pytest.fixture
+def unified_file(tmp_path):
+    """A tiny benchmark in unified WSD XML, with its key file beside it."""
+    (tmp_path / "tiny.gold.key.txt").write_text(
+        "d0.t0 bank%1:14:00:: bank%1:06:00::\n"
+        "d0.t1 raise%2:30:01::\n"
+        "d0.t2 interest_rate%1:21:00::\n"
+        "d1.t0 dog%1:05:00::\n"
+    )
+    (tmp_path / "tiny.data.xml").write_text(
+        """<?xml version="1.0" encoding="UTF-8" ?>
+<corpus lang="en">
+<text id="d0"><sentence>
+<wf lemma="the" pos="DET">The</wf>
+<instance id="d0.t0" lemma="bank" pos="NOUN">banks</instance>
+<wf lemma="have" pos="VERB">have</wf>
+<instance id="d0.t1" lemma="raise" pos="VERB">raised</instance>
+<instance id="d0.t2" lemma="interest_rate" pos="NOUN">interest rates</instance>
+<wf lemma="-lrb-" pos=".">-LRB-</wf> <wf lemma="again" pos="ADV">again</wf> <wf pos=".">-RRB-</wf>
+</sentence></text>
+<text id="d1"><sentence>
+Caf&#233; <instance id="d1.t0" lemma="dog" pos="n">dogs</instance> bark &amp;
+<instance id="d1.t1" lemma="sing" pos="v">sing</instance> .
+</sentence></text>
+</corpus>
+"""
+    )
+    return tmp_path / "tiny.data.xml"

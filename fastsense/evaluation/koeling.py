@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fastsense.errors import InputError
 from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import read_text
 from fastsense.text.tokens import Tag
 
 _VOTE = re.compile(r"\|\s*(\S+)\s*\|\s*(\S+)\s*\|")
@@ -18,7 +18,7 @@ def read(folder: Path, domain: str) -> Iterator[Document]:
     """The sentences of one domain on whose sense the annotators' vote is clear, each as a document."""
     gold = _winners(folder / "gold_standard_clean.txt")
     for path in sorted(folder.glob("Annotated_Sentences/*/*.pp")):
-        for line in read_lines(path, "latin-1"):
+        for line in read_text(path, "latin-1").split("\n"):
             fields = _SENTENCE.match(line)
             if not fields or fields[1] not in gold or f".{domain}." not in fields[1].lower():
                 continue
@@ -34,7 +34,7 @@ def read(folder: Path, domain: str) -> Iterator[Document]:
 def _winners(path: Path) -> dict[str, str]:
     """Each item's most chosen label. Ties are left out, and so are wins for "unclear" or a double key."""
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, label in _VOTE.findall("".join(read_lines(path, "latin-1"))):
+    for name, label in _VOTE.findall(read_text(path, "latin-1")):
         votes[name][label] += 1
     winners = {}
     for name, counts in votes.items():

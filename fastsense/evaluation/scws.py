@@ -15,7 +15,7 @@ from fastsense.errors import InputError
 from fastsense.evaluation.metrics import SEED, Interval, Reals
 from fastsense.evaluation.report import VectorReport, VectorRow
 from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import read_text
 from fastsense.text.annotated.labelled import Mask
 from fastsense.text.annotated.prose import to_prose
 
@@ -37,7 +37,7 @@ class Scws:
     def load(cls, path: Path | None = None) -> Scws:
         path = path or data_path("evaluation/scws/ratings.txt")
         pairs, ratings = [], []
-        for number, line in enumerate(read_lines(path), 1):
+        for number, line in enumerate(read_text(path).splitlines(), 1):
             try:
                 first, second, rating = line.split("\t")[5:8]  # quotes are plain text here, so no CSV reader
                 pairs.append((_marked(first), _marked(second)))

@@ -10,7 +10,7 @@ from fastsense.datasets import data_path
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import Interval, Marks, score
 from fastsense.evaluation.report import VectorReport, VectorRow
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import read_text
 
 ANALOGY_VOCABULARY = 30_000  # the most frequent words, as in word2vec's own script
 _MIN_PAIRS = 4
@@ -33,7 +33,8 @@ def evaluate_wordsim(vectors: Any) -> VectorReport:
 
 def word_pairs_row(vectors: Any, path: Path) -> VectorRow:
     """Scores a file of `word TAB word TAB rating` lines."""
-    pairs = [line.upper().split("\t")[:2] for line in read_lines(path) if "\t" in line and line[0] != "#"]
+    lines = read_text(path).upper().splitlines()
+    pairs = [line.split("\t")[:2] for line in lines if "\t" in line and line[0] != "#"]
     known = {word.upper() for word in vectors.index_to_key}  # as gensim ignores case
     covered = sum(map(known.issuperset, pairs))
     coverage = 100 * covered / len(pairs)
@@ -51,7 +52,7 @@ def evaluate_analogies(vectors: Any) -> VectorReport:
     """Google's analogy questions (Mikolov and others, 2013)."""
     path = _gensim_file("questions-words.txt")
     sizes: dict[str, int] = {}
-    for section in "".join(read_lines(path)).split(": ")[1:]:
+    for section in read_text(path).split(": ")[1:]:
         name, *questions = section.splitlines()
         sizes[name] = len(questions)
     _, sections = vectors.evaluate_word_analogies(str(path), restrict_vocab=ANALOGY_VOCABULARY)

@@ -6,19 +6,21 @@ from pathlib import Path
 
 from fastsense.errors import InputError
 from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import as_file, stream_lines
 from fastsense.text.annotated.tagsets import tag_named
+from fastsense.text.readers.files import File
 
 COLUMNS = 10
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 _WORD_NUMBER = re.compile(r"[0-9]+([-.][0-9]+)?")
 
 
-def read(path: Path) -> Iterator[Document]:
+def read(source: Path | File, encoding: str = "utf-8") -> Iterator[Document]:
     """A document for each `# newdoc`, or one for the whole file. Without an id, it takes the file's name."""
+    path = Path(as_file(source).name)
     document = Document(path.name, [])
     marks = 0
-    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+    for number, line in enumerate(map(str.strip, stream_lines(source, encoding)), 1):
         if mark := _NEW_DOCUMENT.match(line):
             if marks or document.sentences:
                 yield document

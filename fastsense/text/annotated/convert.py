@@ -4,7 +4,6 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from fastsense.strings import Strings
 from fastsense.text.annotated import glosstag
 from fastsense.text.annotated.document import TREEBANK_MARKS, Document, Word
 from fastsense.text.annotated.labelled import Labelled, starts_of
+from fastsense.text.tokenizer import from_sentences
 from fastsense.text.tokens import Analysis, Tag, Tokens
 
 _POSSESSIVE = re.compile(r"(?<=\w)(?=['’]s(?: |$))|(?<=\ws)(?=['’](?: |$))", re.IGNORECASE)
@@ -63,8 +63,10 @@ def to_labelled(documents: Iterable[Document], inventory: Inventory) -> Labelled
     shifts = starts_of(part_counts)[word_kinds] - word_starts[:-1]
     token_parts = np.repeat(shifts, part_counts[word_kinds]) + np.arange(word_starts[-1])
 
-    forms, part_forms = _forms(list(chain.from_iterable(parts)))
-    tokens = Tokens(forms, part_forms[token_parts], word_starts[sentence_starts], np.array(document_starts))
+    spelt = from_sentences([parts])
+    tokens = Tokens(
+        spelt.forms, spelt.ids[token_parts], word_starts[sentence_starts], np.array(document_starts)
+    )
     given = [
         token
         for (_, tag, lemma), texts in zip(kinds, parts, strict=True)
@@ -131,12 +133,6 @@ def _spelt(lemma: str, is_name: bool) -> str:
 def _cut(text: str) -> list[str]:
     """A file's token as ours: the words of a multiword token, with possessive endings apart."""
     return [TREEBANK_MARKS.get(part, part) for part in _POSSESSIVE.sub(" ", text).split()] or [text]
-
-
-def _forms(texts: list[str]) -> tuple[Strings, Ids]:
-    numbers: dict[str, int] = {}
-    ids = np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
-    return Strings.of(numbers), ids
 
 
 def _given(texts: list[str], tag: Tag | None, lemma: str, inventory: Inventory) -> list[_Token]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypeAlias
 
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import read_text
 
 Keys: TypeAlias = dict[str, tuple[str, ...]]
 
@@ -14,7 +14,7 @@ def read_keys(path: Path) -> Keys:
     A line is `id key...`, or Senseval's `document id key... !! comment`.
     """
     keys: Keys = {}
-    for line in read_lines(path):
+    for line in read_text(path).splitlines():
         fields = line.partition("!!")[0].split()
         if len(fields) > 1 and fields[1].startswith(f"{fields[0]}.") and "%" not in fields[1]:
             del fields[0]

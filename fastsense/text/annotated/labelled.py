@@ -80,7 +80,7 @@ class Labelled:
                 analysis.entries[kept],
                 analysis.widths[kept],
             ),
-            document_ids=_keep_strings(self.document_ids, documents),
+            document_ids=self.document_ids.subset(np.flatnonzero(documents)),
             document_sources=self.document_sources[documents],
             document_synsets=self.document_synsets[documents],
             positions=starts_of(kept)[instances.positions],
@@ -91,7 +91,7 @@ class Labelled:
         gold_starts, kept = _keep_groups(self.gold_starts, instances)
         return replace(
             self,
-            ids=_keep_strings(self.ids, instances),
+            ids=self.ids.subset(np.flatnonzero(instances)),
             positions=self.positions[instances],
             gold_starts=gold_starts,
             gold=self.gold[kept],
@@ -137,8 +137,3 @@ def _keep_groups(starts: NDArray[Any], groups: Mask) -> tuple[Offsets, Mask]:
     """The starts of the groups that are kept, and which of the items are in them."""
     lengths = np.diff(starts)
     return starts_of(lengths[groups]), np.repeat(groups, lengths)
-
-
-def _keep_strings(strings: Strings, wanted: Mask) -> Strings:
-    starts, kept = _keep_groups(strings.starts, wanted)
-    return Strings(strings.data[kept], starts.astype(np.uint32))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from fastsense.errors import InputError
 from fastsense.text.annotated.document import Document, Source, Word
-from fastsense.text.annotated.files import read_lines
+from fastsense.text.annotated.files import as_file, read_text
 from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named, tag_of_key
+from fastsense.text.readers.files import File
 from fastsense.text.tokens import Tag
 
 _ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
@@ -24,10 +25,11 @@ def tag_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("br-*") if path.is_file())
 
 
-def read(path: Path) -> Iterator[Document]:
+def read(source: Path | File) -> Iterator[Document]:
     """The documents of a tag file, or of those under a folder. An id is like `br-a01`."""
-    for file in tag_files(path) if path.is_dir() else [path]:
-        yield from _parse("".join(read_lines(file)), file)
+    files = tag_files(source) if isinstance(source, Path) and source.is_dir() else [source]
+    for file in map(as_file, files):
+        yield from _parse(read_text(file), Path(file.name))
 
 
 def _parse(text: str, path: Path) -> list[Document]:

@@ -7,13 +7,13 @@ from xml.parsers import expat
 
 from fastsense.errors import InputError
 from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.files import open_bytes
+from fastsense.text.annotated.files import as_file, read_chunks
 from fastsense.text.annotated.keys import Keys, read_keys
 from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named
+from fastsense.text.readers.files import File
 from fastsense.text.tokens import Tag
 
 MAX_DEPTH = 32  # the format itself nests four deep
-_BLOCK_BYTES = 1 << 20
 _PARENTS = {"sentence": "text", "wf": "sentence", "instance": "sentence"}
 
 
@@ -26,12 +26,11 @@ def key_file(path: Path) -> Path:
     return path.with_name(f"{set_name(path)}.gold.key.txt")
 
 
-def read(path: Path) -> Iterator[Document]:
+def read(source: Path | File) -> Iterator[Document]:
     """The documents of the XML file, without their senses."""
-    parser = _Parser(path)
-    with open_bytes(path) as file:
-        while block := file.read(_BLOCK_BYTES):
-            yield from parser.feed(block)
+    parser = _Parser(as_file(source).name)
+    for block in read_chunks(source):
+        yield from parser.feed(block)
     yield from parser.feed(b"")
 
 
@@ -55,7 +54,7 @@ def read_with_keys(path: Path, key_path: Path | None = None) -> Iterator[Documen
 
 
 class _Parser:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         self.path = path
         self.open_elements: list[str] = []
         self.attributes: dict[str, str] = {}  # of the word that is open
