@@ -1,10 +1,9 @@
 """Turns the records that a reader of any source gives into an inventory."""
 
 import hashlib
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from fastsense.inventory.inventory import FINGERPRINT_BYTES, Inventory, Relation
 from fastsense.inventory.packing import Tails, narrowed
 from fastsense.strings import Strings
 from fastsense.text.function_words import FUNCTION_WORDS
+from fastsense.text.tokenizer import tokenize
 from fastsense.text.tokens import Tag
 
 
@@ -106,4 +106,9 @@ def _flags(sense: SenseRecord) -> SenseFlag:
 
 
 def _content_words(glosses: Sequence[str]) -> list[set[str]]:
-    return [set(re.findall(r"[a-z]+(?:-[a-z]+)*", gloss.lower())) - FUNCTION_WORDS for gloss in glosses]
+    tokens = tokenize(glosses)
+    words = list(tokens.forms.lowered)
+    content = {word for word in words if any(map(str.isalpha, word))} - FUNCTION_WORDS
+    ids = tokens.ids.tolist()
+    bounds = pairwise(tokens.sentence_starts[tokens.document_starts])
+    return [{words[form] for form in ids[start:end]} & content for start, end in bounds]

@@ -1,0 +1,105 @@
+/* Parts of speech and lemmas. Training runs the same code as analysis, with a learner attached. */
+#ifndef FS_ANALYZER_H
+#define FS_ANALYZER_H
+
+#include "classifier.h"
+#include "lexicon.h"
+
+/* How a form is written. The last two depend on the sentence, so only tokens have them. */
+enum { FS_NO_LETTERS, FS_LOWER, FS_CAPITAL, FS_UPPER, FS_FIRST_CAPITAL, FS_CASELESS };
+
+/* What the tagger knows of a form before it sees any context. */
+typedef struct {
+    fs_scores scores; /* from the features of the form alone */
+    uint32_t word;    /* a hash of its lower case */
+    uint16_t suffix;  /* a hash of its last three letters */
+    uint16_t profile; /* how common each part of speech is, with its ending; for a function word, the word */
+    uint16_t guess;   /* the same with only the commonest part of speech */
+    uint8_t likely;   /* that part of speech */
+    uint8_t shape;
+    uint8_t naming;   /* whether it can be a name or a common word */
+    uint8_t settled;  /* its tag in every context, or FS_TAGS */
+    int8_t english;   /* how far it suggests that a sentence is English, or is not */
+} fs_form;
+
+typedef struct {
+    const fs_lexicon *lexicon;
+    const int8_t *weights;
+    fs_strings lowered;
+    const fs_form *forms;
+    const fs_candidates *candidates;
+} fs_analyzer;
+
+/* Per token, as in `Analysis`. */
+typedef struct {
+    uint8_t *tags;
+    int32_t *entries;
+    uint8_t *widths;
+} fs_analysis;
+
+/* The right answers, per token. */
+typedef struct {
+    fs_learner learner;
+    const uint16_t *tags;   /* the set of those that could be right */
+    const int32_t *entries; /* -1 for none, FS_UNLABELLED if it is not known */
+    const uint8_t *widths;
+} fs_lesson;
+enum { FS_UNLABELLED = -2 };
+
+typedef struct {
+    const fs_analyzer *analyzer;
+    const int32_t *ids;
+    int64_t start, end;
+    bool caseless; /* all in capitals, in title case or in lower case */
+    fs_analysis out;
+    fs_lesson *lesson; /* NULL unless training */
+} fs_sentence;
+
+static inline const fs_form *fs_form_at(const fs_sentence *sentence, int64_t at) {
+    static const fs_form outside = {.likely = FS_TAGS, .settled = FS_TAGS};
+    bool inside = at >= sentence->start && at < sentence->end;
+    return inside ? &sentence->analyzer->forms[sentence->ids[at]] : &outside;
+}
+
+static inline unsigned fs_tag_at(const fs_sentence *sentence, int64_t at) {
+    return at >= sentence->start && at < sentence->end ? sentence->out.tags[at] : FS_TAGS;
+}
+
+static inline unsigned fs_shape_at(const fs_sentence *sentence, int64_t at) {
+    unsigned shape = fs_form_at(sentence, at)->shape;
+    if (shape == FS_NO_LETTERS) return shape;
+    if (sentence->caseless) return FS_CASELESS;
+    if (shape != FS_CAPITAL || at == sentence->start) return shape == FS_CAPITAL ? FS_FIRST_CAPITAL : shape;
+    /* A quotation, or what follows a colon, may begin as a sentence does. */
+    uint8_t before = *fs_string_at(&sentence->analyzer->lowered, sentence->ids[at - 1]);
+    bool opens = fs_form_at(sentence, at - 1)->settled == FS_PUNCT && before != ',' && before != '&';
+    return opens ? FS_FIRST_CAPITAL : FS_CAPITAL;
+}
+
+/* One of `classes`. `right` matters only in training. */
+static inline int fs_choose(const fs_sentence *sentence, const fs_features *features, unsigned classes,
+                            unsigned right) {
+    if (sentence->lesson) return fs_learn(&sentence->lesson->learner, features, classes, right);
+    fs_scores scores = fs_score(sentence->analyzer->weights, features, (fs_scores){0});
+    return fs_best(&scores, classes);
+}
+
+/* 0 for none, 1 for never tagged, then a step for each doubling. */
+static inline unsigned fs_count_level(int32_t count) { return count < 0 ? 0 : 32 - __builtin_clz(count + 1); }
+
+/* Fills `forms`, given all else in `analyzer`. `written` are the forms with their letter case. */
+void fs_describe_forms(const fs_analyzer *analyzer, const fs_strings *written, fs_form *forms);
+
+/* Adds the features from which a form's `scores` come. */
+void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form *form, fs_features *features);
+
+void fs_tag_sentence(const fs_sentence *sentence);
+
+/* Sets the multiword entry that starts at a token, if there is one. */
+bool fs_take_phrase(const fs_sentence *sentence, int64_t at);
+
+/* Sentence i is the tokens starts[i] to ends[i]. */
+void fs_analyze(const fs_analyzer *analyzer, const int32_t *ids, const int64_t *starts, const int64_t *ends,
+                size_t sentences, fs_analysis out, fs_lesson *lesson);
+
+#endif

@@ -1,0 +1,32 @@
+"""Rebuilds the bundled language data from `FASTSENSE_DATA`: `python -m fastsense.data.build`."""
+
+import shutil
+from pathlib import Path
+
+from fastsense.arrays import write_arrays
+from fastsense.data.tagger_training import train_tagger
+from fastsense.datasets import data_path
+from fastsense.errors import FastsenseError
+from fastsense.inventory import BUNDLED_FOLDER
+from fastsense.inventory.wordnet import read_wordnet
+from fastsense.text.analyzer import TAGGER_FOLDER
+from fastsense.text.annotated import semcor
+
+
+def build(inventory_folder: Path, tagger_folder: Path) -> None:
+    wordnet_folder, semcor_folder = data_path("wordnet"), data_path("semcor3.0")
+    wordnet = read_wordnet(wordnet_folder)
+    # The development documents stay unseen, so that what is tuned on them sees the tagger's real errors.
+    documents = [document for document in semcor.read(semcor_folder) if document.id not in semcor.DEVELOPMENT]
+    tagger = train_tagger(documents, wordnet)
+    write_arrays(inventory_folder, wordnet.arrays())
+    write_arrays(tagger_folder, tagger.arrays())
+    shutil.copyfile(wordnet_folder / "LICENSE", inventory_folder / "LICENSE")
+    shutil.copyfile(semcor_folder / "LICENSE", tagger_folder / "LICENSE")
+
+
+if __name__ == "__main__":
+    try:
+        build(BUNDLED_FOLDER, TAGGER_FOLDER)
+    except FastsenseError as error:
+        raise SystemExit(str(error)) from None

@@ -1,0 +1,76 @@
+"""Parts of speech and lemmas for tokens. docs/language-data.md gives the rules.
+
+A token tagged `Tag.PROPN` has an entry only if that entry has senses written with a capital
+(`Inventory.sense_capitals`), and only those senses can be meant. Any other token can mean any of its entry's.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsense._native import analyzer as native
+from fastsense.arrays import ArrayFolder, Arrays
+from fastsense.inventory import bundled
+from fastsense.inventory.inventory import Inventory
+from fastsense.strings import Strings
+from fastsense.text.lexicon import lexicon_of
+from fastsense.text.tokens import Analysis, Tokens
+
+TAGGER_FOLDER = Path(__file__).parents[1] / "data" / "tagger"
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    """The weights behind the analyser's choices, and the WordNet that its features come from."""
+
+    weights: NDArray[np.int8]
+    wordnet: Inventory
+
+    @classmethod
+    def read(cls, folder: Path, wordnet: Inventory) -> Self:
+        return cls(ArrayFolder(folder).read("weights", np.int8, *native.WEIGHTS_SHAPE), wordnet)
+
+    def arrays(self) -> Arrays:
+        return {"weights": self.weights}
+
+
+@cache
+def bundled_tagger() -> Tagger:
+    return Tagger.read(TAGGER_FOLDER, bundled())
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedForms:
+    """An analyser for any tokens that have these forms. Threads can share it."""
+
+    forms: Strings
+    table: native.Forms
+
+    def analyze(self, tokens: Tokens) -> Analysis:
+        if tokens.forms is not self.forms:
+            raise ValueError("these tokens have other forms than the ones that were prepared")
+        return Analysis(tokens, *self.table.analyze(tokens.ids, tokens.sentence_starts))
+
+
+class Analyzer:
+    """Finds the entries of any inventory in English text. Each sentence is analysed on its own."""
+
+    def __init__(self, inventory: Inventory, tagger: Tagger | None = None) -> None:
+        tagger = tagger or bundled_tagger()
+        self._weights = tagger.weights
+        self._wordnet = lexicon_of(tagger.wordnet)
+        is_wordnet = inventory.fingerprint == tagger.wordnet.fingerprint
+        self._wanted = self._wordnet if is_wordnet else lexicon_of(inventory)
+
+    def prepare(self, forms: Strings) -> PreparedForms:
+        """Does the work that depends only on the forms, once for all the slices of a corpus."""
+        return PreparedForms(
+            forms, native.Forms(forms, forms.lowered, self._weights, self._wordnet, self._wanted)
+        )
+
+    def analyze(self, tokens: Tokens) -> Analysis:
+        return self.prepare(tokens.forms).analyze(tokens)

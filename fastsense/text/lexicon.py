@@ -1,0 +1,71 @@
+"""What the lemmatiser knows of an inventory: how common each entry is, and whether it is a name."""
+
+from enum import IntFlag
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fastsense._native.analyzer import Lexicon
+from fastsense.arrays import Bytes, Ids
+from fastsense.inventory.inventory import Inventory, Relation, SenseFlag
+from fastsense.strings import Strings
+from fastsense.text.function_words import FOREIGN_FUNCTION_WORDS, NEVER_NOUNS, SHARED_WITH_OTHER_LANGUAGES
+
+PERSON_LEXFILE = 18  # noun.person
+
+
+class EntryKind(IntFlag):
+    """As in csrc/lexicon.h."""
+
+    COMMON = 1  # some sense is written in lower case
+    NAMED = 2  # some sense is written with a capital
+    MOSTLY_NAMED = 4  # the first one is
+    SOMEONE = 8  # some sense is a particular person
+    ANYONE = 16  # a name that many people bear, so WordNet's bearers are unlikely to be meant
+
+
+class WordKind(IntFlag):
+    """As in csrc/lexicon.h."""
+
+    FUNCTION_WORD = 1
+    ONLY_ENGLISH = 2
+    FOREIGN = 4
+
+
+@lru_cache(maxsize=4)
+def lexicon_of(inventory: Inventory) -> Lexicon:
+    totals = np.concatenate([[0], np.cumsum(inventory.sense_counts)])
+    counts = np.minimum(np.diff(totals[inventory.entry_starts]), 2**16 - 1).astype(np.uint16)
+    words = dict.fromkeys(NEVER_NOUNS, WordKind.FUNCTION_WORD | WordKind.ONLY_ENGLISH)
+    words |= dict.fromkeys(SHARED_WITH_OTHER_LANGUAGES, WordKind.FUNCTION_WORD)
+    words |= dict.fromkeys(FOREIGN_FUNCTION_WORDS, WordKind.FOREIGN)
+    word_kinds = np.array(list(words.values()), np.uint8)
+    return Lexicon(inventory, counts, _entry_kinds(inventory), Strings.of(words), word_kinds)
+
+
+def are_instances(inventory: Inventory, synsets: Ids) -> NDArray[np.bool_]:
+    """Whether each synset is a particular person, place or thing."""
+    pointers = np.flatnonzero(inventory.relation_kinds == Relation.INSTANCE_HYPERNYM.value)
+    instances = np.zeros(len(inventory.synset_lexfiles), np.bool_)
+    instances[np.searchsorted(inventory.relation_starts, pointers.astype(np.int32), "right") - 1] = True
+    return instances[synsets]
+
+
+def _entry_kinds(inventory: Inventory) -> Bytes:
+    kinds = np.zeros(len(inventory.entry_lemmas), np.uint8)
+    kinds[inventory.sense_entries[(inventory.sense_flags & SenseFlag.NAME.value) == 0]] = EntryKind.COMMON
+    kinds[inventory.sense_capitals[inventory.entry_starts[:-1]]] |= EntryKind.MOSTLY_NAMED.value
+
+    names = np.flatnonzero(inventory.sense_capitals)
+    entries, synsets = inventory.sense_entries[names], inventory.sense_synsets[names]
+    people = (inventory.synset_lexfiles[synsets] == PERSON_LEXFILE) & are_instances(inventory, synsets)
+    is_first = np.diff(entries, prepend=-1) != 0
+    # "Shakespeare" and "Einstein" were seen in the tagged corpus, and have no namesake in WordNet.
+    famous = (inventory.sense_counts[names] > 0) & (
+        np.bincount(entries[people], minlength=len(kinds))[entries] == 1
+    )
+    kinds[entries] |= EntryKind.NAMED.value
+    kinds[entries[people]] |= EntryKind.SOMEONE.value
+    kinds[entries[people & is_first & ~famous]] |= EntryKind.ANYONE.value
+    return kinds
