@@ -13,11 +13,11 @@ def read_keys(path: Path) -> Keys:
 
     A line is `id key...`, or Senseval's `document id key... !! comment`.
     """
-    keys: Keys = {}
+    keys: dict[str, list[str]] = {}
     for line in read_text(path).splitlines():
         fields = line.partition("!!")[0].split()
         if len(fields) > 1 and fields[1].startswith(f"{fields[0]}.") and "%" not in fields[1]:
             del fields[0]
         if fields:
-            keys[fields[0]] = tuple(dict.fromkeys([*keys.get(fields[0], ()), *fields[1:]]))
-    return keys
+            keys.setdefault(fields[0], []).extend(fields[1:])
+    return {name: tuple(dict.fromkeys(given)) for name, given in keys.items()}
