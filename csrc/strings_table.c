@@ -1,11 +1,19 @@
 #include "strings_table.h"
 
+/* The slot where a search for a string of `wanted` begins. */
+static const int32_t *home(const fs_strings *strings, const fs_strings *wanted, int32_t position) {
+    uint64_t hash = fs_hash(fs_string_at(wanted, position), fs_string_length(wanted, position));
+    return &strings->slots[hash & strings->slot_mask];
+}
+
 void fs_strings_index(fs_strings strings, int32_t *slots) {
     memset(slots, -1, ((size_t)strings.slot_mask + 1) * sizeof *slots);
     strings.slots = slots;
     /* Backwards, so that the first of equal strings wins. */
-    for (int32_t i = strings.count; i-- > 0;)
+    for (int32_t i = strings.count; i-- > 0;) {
+        if (i >= 16) __builtin_prefetch(home(&strings, &strings, i - 16));
         slots[fs_strings_slot(&strings, fs_string_at(&strings, i), fs_string_length(&strings, i))] = i;
+    }
 }
 
 void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions) {
@@ -14,10 +22,7 @@ void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, in
     for (int32_t first = 0; first < wanted->count; first += BATCH) {
         int32_t count = wanted->count - first < BATCH ? wanted->count - first : BATCH, *found = positions + first;
         const int32_t *homes[BATCH];
-        for (int32_t i = 0; i < count; i++) {
-            uint64_t hash = fs_hash(fs_string_at(wanted, first + i), fs_string_length(wanted, first + i));
-            __builtin_prefetch(homes[i] = &strings->slots[hash & strings->slot_mask]);
-        }
+        for (int32_t i = 0; i < count; i++) __builtin_prefetch(homes[i] = home(strings, wanted, first + i));
         for (int32_t i = 0; i < count; i++) {
             found[i] = __atomic_load_n(homes[i], __ATOMIC_ACQUIRE);
             __builtin_prefetch(&strings->starts[found[i] + 1]);
@@ -39,6 +44,7 @@ void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, in
 
 int32_t fs_strings_add(fs_strings strings, const fs_strings *wanted, int32_t *positions) {
     for (int32_t i = 0; i < wanted->count; i++) {
+        if (wanted->count - i > 64 && positions[i + 64] < 0) __builtin_prefetch(home(&strings, wanted, i + 64));
         if (positions[i] >= 0) continue;
         const uint8_t *text = fs_string_at(wanted, i);
         size_t length = fs_string_length(wanted, i);

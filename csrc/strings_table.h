@@ -19,14 +19,26 @@ static inline uint64_t fs_mix(uint64_t value) {
     return value ^ (value >> 29);
 }
 
+static inline uint64_t fs_load8(const uint8_t *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+/* A number made of the last eight bytes, or of all if there are fewer, without a loop. */
+static inline uint64_t fs_last_bytes(const uint8_t *text, size_t length) {
+    if (length >= 8) return fs_load8(text + length - 8);
+    if (length < 4) return length ? text[0] | text[length / 2] << 8 | text[length - 1] << 16 : 0;
+    uint32_t first, last;
+    memcpy(&first, text, 4);
+    memcpy(&last, text + length - 4, 4);
+    return (uint64_t)first << 32 | last;
+}
+
 static inline uint64_t fs_hash(const uint8_t *text, size_t length) {
-    uint64_t hash = fs_mix(length + 1), word;
-    for (; length >= 8; text += 8, length -= 8) {
-        memcpy(&word, text, 8);
-        hash = fs_mix(hash ^ word);
-    }
-    for (word = 0; length; length--) word = word << 8 | text[length - 1];
-    return fs_mix(fs_mix(hash ^ word));
+    uint64_t hash = fs_mix(length + 1);
+    for (size_t at = 0; at + 8 < length; at += 8) hash = fs_mix(hash ^ fs_load8(text + at));
+    return fs_mix(fs_mix(hash ^ fs_last_bytes(text, length)));
 }
 
 static inline const uint8_t *fs_string_at(const fs_strings *strings, int32_t position) {
@@ -38,7 +50,11 @@ static inline size_t fs_string_length(const fs_strings *strings, int32_t positio
 }
 
 static inline int fs_string_is(const fs_strings *strings, int32_t position, const uint8_t *text, size_t length) {
-    return fs_string_length(strings, position) == length && !memcmp(fs_string_at(strings, position), text, length);
+    const uint8_t *known = fs_string_at(strings, position);
+    if (fs_string_length(strings, position) != length) return 0;
+    if (length > 16) return !memcmp(known, text, length);
+    return fs_last_bytes(known, length) == fs_last_bytes(text, length) &&
+           (length <= 8 || fs_load8(known) == fs_load8(text));
 }
 
 /* The slot that holds the text, or the free one where it belongs. */

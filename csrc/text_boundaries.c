@@ -5,25 +5,21 @@
 static bool is_break(uint8_t byte) { return byte == '\n' || byte == '\r'; }
 static bool is_blank(uint8_t byte) { return byte == ' ' || byte == '\t' || byte == '\f'; }
 
-size_t fs_count_lines(const uint8_t *text, size_t size) {
-    size_t count = 0, at = 0;
-    /* Runs that one byte can count, which the compiler turns into vector code. */
-    for (; size - at > 240; at += 240) {
-        uint8_t run = 0;
-        for (size_t i = at; i < at + 240; i++) run += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));
-        count += run;
-    }
-    for (; at < size; at++) count += text[at] == '\n' || (text[at] == '\r' && (at + 1 == size || text[at + 1] != '\n'));
-    return count;
+static size_t line_end(const uint8_t *text, size_t at, size_t size) {
+    return fs_find_any(text + at, text + size, '\n', '\r', '\r') - text;
 }
 
-static size_t line_end(const uint8_t *text, size_t at, size_t size) {
-    for (size_t lane = 16; lane == 16 && size - at >= 16; at += lane) {
-        fs_bytes16 bytes = fs_load16(text + at);
-        lane = fs_first_lane((fs_bytes16)((bytes == '\n') | (bytes == '\r')));
+size_t fs_count_lines(const uint8_t *text, size_t size) {
+    size_t count = 0, at = 0;
+    for (; size - at > FS_RUN; at += FS_RUN) {
+        const uint8_t *bytes = text + at;
+        uint8_t run = 0;
+        for (size_t i = 0; i < FS_RUN; i++) run += (bytes[i] == '\n') | ((bytes[i] == '\r') & (bytes[i + 1] != '\n'));
+        count += run;
     }
-    while (at < size && !is_break(text[at])) at++;
-    return at;
+    for (; (at = line_end(text, at, size)) < size; at++)
+        count += text[at] == '\n' || at + 1 == size || text[at + 1] != '\n';
+    return count;
 }
 
 static size_t past_break(const uint8_t *text, size_t at, size_t size) {
@@ -84,6 +80,6 @@ size_t fs_piece_end(const uint8_t *text, size_t size, bool sentence_a_line) {
     if (found) return least + found;
     for (size_t at = size; at > least; at--)
         if (is_blank(text[at - 1])) return at;
-    while (size > least && fs_is_continuation(text[size])) size--;
+    while (size > least && (fs_is_continuation(text[size]) || text[size] == '\n')) size--;
     return size;
 }

@@ -57,7 +57,7 @@ size_t fs_utf8_length(const uint8_t *text, size_t size) {
     while (at < size) {
         uint8_t first = text[at];
         if (first < 128) {
-            at += size - at >= 16 ? fs_first_lane((fs_bytes16)(fs_load16(text + at) >= 128)) : 1;
+            at = fs_skip_ascii(text, at, size);
             continue;
         }
         size_t width = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
@@ -73,8 +73,13 @@ size_t fs_utf8_length(const uint8_t *text, size_t size) {
 }
 
 size_t fs_count_characters(const uint8_t *text, size_t size) {
-    size_t count = 0;
-    for (size_t at = 0; at < size; at++) count += !fs_is_continuation(text[at]);
+    size_t count = 0, at = 0;
+    for (; size - at >= FS_RUN; at += FS_RUN) {
+        uint8_t run = 0;
+        for (size_t i = 0; i < FS_RUN; i++) run += (int8_t)text[at + i] >= (int8_t)0xC0;
+        count += run;
+    }
+    for (; at < size; at++) count += !fs_is_continuation(text[at]);
     return count;
 }
 

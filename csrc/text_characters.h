@@ -38,6 +38,9 @@ static inline bool fs_is_lower(uint32_t code) { return code - 'a' < 26; }
 static inline bool fs_is_digit(uint32_t code) { return code - '0' < 10; }
 static inline bool fs_is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
 
+/* Counting in runs so short that one byte holds the count lets the compiler use whole vectors. */
+enum { FS_RUN = 240 };
+
 /* Sixteen bytes at once. A comparison of them gives 0xFF in each lane where it holds. */
 typedef uint8_t fs_bytes16 __attribute__((vector_size(16)));
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are numbered from the low end");
@@ -58,6 +61,27 @@ static inline size_t fs_first_lane(fs_bytes16 holds) {
     memcpy(halves, &holds, sizeof halves);
     return halves[0] ? __builtin_ctzll(halves[0]) / 8 : halves[1] ? 8 + __builtin_ctzll(halves[1]) / 8 : 16;
 #endif
+}
+
+/* The first of three bytes from `at`, or `end`. */
+static inline const uint8_t *fs_find_any(const uint8_t *at, const uint8_t *end, uint8_t a, uint8_t b, uint8_t c) {
+    for (; end - at >= 16; at += 16) {
+        fs_bytes16 bytes = fs_load16(at);
+        size_t lane = fs_first_lane((fs_bytes16)((bytes == a) | (bytes == b) | (bytes == c)));
+        if (lane < 16) return at + lane;
+    }
+    while (at < end && *at != a && *at != b && *at != c) at++;
+    return at;
+}
+
+/* The first position from `at` that is not ASCII, or `end`. */
+static inline size_t fs_skip_ascii(const uint8_t *text, size_t at, size_t end) {
+    for (; end - at >= 16; at += 16) {
+        size_t lane = fs_first_lane((fs_bytes16)(fs_load16(text + at) >= 128));
+        if (lane < 16) return at + lane;
+    }
+    while (at < end && text[at] < 128) at++;
+    return at;
 }
 
 /* How many bytes at the start are valid UTF-8. */

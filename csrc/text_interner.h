@@ -24,12 +24,6 @@ bool fs_interner_start(fs_interner *interner, size_t text_size);
 
 int32_t fs_interner_add(fs_interner *interner, fs_spelling *slot, uint64_t head, const uint8_t *text, size_t size);
 
-static inline uint64_t fs_load8(const uint8_t *at) {
-    uint64_t word;
-    memcpy(&word, at, sizeof word);
-    return word;
-}
-
 static inline size_t fs_interner_home(const fs_interner *interner, uint64_t head, const uint8_t *text, size_t size) {
     for (size_t at = 8; at < size; at += 8) head = fs_mix(head) ^ fs_load8(text + (at + 8 < size ? at : size - 8));
     return head * 0x9E3779B97F4A7C15u >> interner->shift;

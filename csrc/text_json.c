@@ -1,4 +1,4 @@
-#include "text_json.h"
+#include "text_records.h"
 
 #include "text_characters.h"
 

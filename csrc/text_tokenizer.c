@@ -140,21 +140,13 @@ void fs_intern_tokens(fs_tokenizer *tokenizer, const int64_t *byte_spans, size_t
     free(tokenizer->forms.slots);
 }
 
-/* The first byte from `at` that is not ASCII, or `end`. */
-static int64_t skip_ascii(const uint8_t *text, int64_t at, int64_t end) {
-    for (size_t size = 16; size == 16 && end - at >= 16; at += size)
-        size = fs_first_lane((fs_bytes16)(fs_load16(text + at) >= 128));
-    while (at < end && text[at] < 128) at++;
-    return at;
-}
-
 void fs_character_spans(const uint8_t *text, const int64_t *bounds, size_t documents, const int64_t *byte_spans,
                         size_t tokens, int64_t offset, int64_t *spans) {
     size_t i = 0;
     for (const int64_t *document = bounds; document < bounds + 2 * documents; document += 2) {
-        int64_t shift = offset - document[0], end = document[1], wide = skip_ascii(text, document[0], end);
+        int64_t shift = offset - document[0], end = document[1], wide = fs_skip_ascii(text, document[0], end);
         for (; i < 2 * tokens && byte_spans[i] <= end; i++) {
-            for (; wide < byte_spans[i]; wide = skip_ascii(text, wide + 1, end)) shift -= fs_is_continuation(text[wide]);
+            for (; wide < byte_spans[i]; wide = fs_skip_ascii(text, wide + 1, end)) shift -= fs_is_continuation(text[wide]);
             spans[i] = byte_spans[i] + shift;
         }
     }

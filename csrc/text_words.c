@@ -61,7 +61,8 @@ static const uint8_t *clitic_end(const uint8_t *at, const uint8_t *end) {
 }
 
 static bool opens_sentence(const uint8_t *at, const uint8_t *end) {
-    at = skip_spaces(at, end);
+    for (int side = 0; side < 2; side++) /* a quotation may close before the space, or open after it */
+        at = skip_spaces(skip_kind(skip_kind(at, end, FS_APOSTROPHE), end, FS_QUOTE), end);
     if (at == end) return true;
     const uint8_t *after = skip_word(at, end);
     if (!fs_is_upper(*at) || fs_peek(after, end).code == '.') return false;
@@ -83,7 +84,8 @@ static fs_word with_period(const uint8_t *start, const uint8_t *period, const ui
     const uint8_t *after = period + 1;
     fs_word kept = {after, FS_PLAIN}, split = {period, FS_PLAIN};
     if (end - after >= 2 && after[0] == '.' && after[1] == '.') return split;
-    if (period == start + 1) return fs_is_digit(*start) || opens_sentence(after, end) ? split : kept;
+    if (period == start + fs_peek(start, end).size) /* an initial, unless the sentence ends */
+        return fs_is_digit(*start) || opens_sentence(after, end) ? split : kept;
     if (LISTED(TITLES, start, period)) return kept;
     if (is_dotted(start, period) || LISTED(ABBREVIATIONS, start, period))
         return (fs_word){after, opens_sentence(after, end) ? FS_FULL_STOP : FS_PLAIN};
@@ -143,7 +145,7 @@ static fs_word scan_letters(const uint8_t *start, const uint8_t *end) {
         if (joint.kind <= FS_NEWLINE) break;
         if (joint.kind == FS_APOSTROPHE) {
             if (clitic_end(at, end)) break;
-            const uint8_t *negation = clitic_end(at - 1, end);
+            const uint8_t *negation = (at[-1] | 0x20) == 'n' ? clitic_end(at - 1, end) : NULL;
             if (negation) return (fs_word){at - 1 == start ? negation : at - 1, FS_PLAIN};
         }
         const uint8_t *next = joint.kind == FS_INVISIBLE ? skip_kind(at, end, FS_INVISIBLE) : at + joint.size;

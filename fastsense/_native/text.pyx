@@ -34,11 +34,18 @@ cdef extern from "text_boundaries.h" nogil:
     void fs_split_lines(const uint8_t *text, size_t size, bint paragraphs, fs_buffer *bounds, fs_buffer *lines)
     size_t fs_piece_end(const uint8_t *text, size_t size, bint sentence_a_line)
 
-cdef extern from "text_json.h" nogil:
+cdef extern from "text_records.h" nogil:
     ctypedef struct fs_records:
         fs_buffer texts, bounds, ids, id_starts, lines
     int64_t fs_read_json_lines(
         const uint8_t *text, size_t size, const uint8_t *field, size_t field_size, fs_records *records
+    )
+    ctypedef struct fs_table:
+        uint8_t separator
+        int columns, text_column, id_column
+    int fs_read_table(
+        const uint8_t *text, size_t size, bint complete, size_t enough, fs_table table, fs_records *records,
+        size_t *used,
     )
 
 cdef extern from "text_tokenizer.h" nogil:
@@ -234,11 +241,26 @@ def split_lines(const uint8_t[::1] text, bint paragraphs):
     return bounds.array(RANGE), lines.array(OFFSET)
 
 
+cdef list record_arrays(fs_records *read):
+    memories = own(read.texts), own(read.bounds), own(read.ids), own(read.id_starts), own(read.lines)
+    return arrays(memories, (BYTE, RANGE, BYTE, START, OFFSET))
+
+
 def read_json_lines(const uint8_t[::1] text, const uint8_t[::1] field):
     cdef fs_records read
     cdef int64_t faulty
     memset(&read, 0, sizeof(read))
     with nogil:
         faulty = fs_read_json_lines(&text[0], text.shape[0], &field[0], field.shape[0], &read)
-    memories = own(read.texts), own(read.bounds), own(read.ids), own(read.id_starts), own(read.lines)
-    return faulty, *arrays(memories, (BYTE, RANGE, BYTE, START, OFFSET))
+    return faulty, record_arrays(&read)
+
+
+def read_table(const uint8_t[::1] text, bint complete, size_t enough, separator, columns, text_column, id_column):
+    cdef fs_table table = fs_table(separator, columns, text_column, id_column)
+    cdef fs_records read
+    cdef size_t used
+    cdef int status
+    memset(&read, 0, sizeof(read))
+    with nogil:
+        status = fs_read_table(&text[0], text.shape[0], complete, enough, table, &read, &used)
+    return status, used, record_arrays(&read)

@@ -109,17 +109,17 @@ class Pieces:
             return len(rest)
         return native.piece_end(rest, BLOCK_BYTES, self.pretokenized)
 
-    def block(self, piece: Bytes, continues: bool) -> Block:
+    def next(self, piece: Bytes, continues: bool) -> Documents:
         bounds = np.array([[0, len(piece)]], np.int64)
         documents = Documents(piece, bounds, self.json_id, self.pretokenized, self.offset, continues)
         self.offset += native.count_characters(piece)
-        return Block.of(documents)
+        return documents
 
     def cut(self, utf8: Bytes) -> Iterator[Block]:
         while (size := self.first_size(utf8)) < len(utf8):
-            yield self.block(utf8[:size], continues=True)
+            yield Block.of(self.next(utf8[:size], continues=True))
             utf8 = utf8[size:]
-        yield self.block(utf8, continues=False)
+        yield Block.of(self.next(utf8, continues=False))
 
 
 def gathered(items: Iterable[Block | Record], pretokenized: bool) -> Iterator[Block]:

@@ -31,7 +31,7 @@ def encode_corpus(
     source: Source, options: InputOptions, folder: Path, threads: int, progress: Progress
 ) -> Corpus:
     """Tokenises and counts a source. The result maps files in `folder`, which must outlive it."""
-    blocks = read_blocks(source, options)
+    blocks = read_blocks(source, options, threads)
     with ExitStack() as files, progress.stage("Reading", blocks.total_bytes, "bytes") as advance:
         encoder = _Encoder(folder, files)
         encoder.encode(blocks, threads, advance)

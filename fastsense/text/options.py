@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from fastsense.errors import SettingsError
 
-INPUT_FORMATS = ("text", "jsonl")
+INPUT_FORMATS = ("text", "jsonl", "csv", "tsv", "wikiextractor", "wikipedia")
 DOCUMENT_UNITS = ("file", "line", "paragraph")
 
 
 @dataclass(frozen=True)
 class InputOptions:
-    input_format: str | None = None  # by default, each file's name decides
+    input_format: str | None = None  # by default, each file's ending decides, or else its beginning
     documents: str = "file"  # what a document of plain text is
     pretokenized: bool = False  # one sentence a line, and tokens between white space, taken as they are
     field: str = "text"  # where a record keeps its text

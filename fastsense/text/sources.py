@@ -3,14 +3,13 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from fastsense.errors import InputError
 from fastsense.text.blocks import Block, Documents, Record, gathered
 from fastsense.text.options import INPUT_FORMATS, InputOptions
-from fastsense.text.readers import json_lines, plain
-from fastsense.text.readers.files import File, find_files
+from fastsense.text.readers import formats
+from fastsense.text.readers.files import Chunks, File, find_files, read_ahead
 from fastsense.text.readers.iterables import read_texts, read_token_lists
 from fastsense.text.readers.stream import Stream
 
@@ -29,8 +28,6 @@ Source: TypeAlias = (
     str | os.PathLike[str] | Iterable[os.PathLike[str]] | Iterable[str] | Iterable[Sequence[str]]
 )
 
-READERS = {"text": plain.read, "jsonl": json_lines.read}
-ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 FILE_NAMES_CHECKED = 1000  # strings at the start of an iterable
 
 
@@ -45,10 +42,13 @@ class Blocks(Iterator[Block]):
         return next(self._blocks)
 
 
-def read_blocks(source: Source, options: InputOptions) -> Blocks:
-    """A path names a file, a folder or, as "-", standard input. Unreadable files are reported at once."""
+def read_blocks(source: Source, options: InputOptions, threads: int = 1) -> Blocks:
+    """A path names a file, a folder or, as "-", standard input. Unreadable files are reported at once.
+
+    With `threads`, several compressed files are decompressed at a time.
+    """
     if isinstance(source, str | os.PathLike):
-        return _read_paths([source], options)
+        return _read_paths([source], options, threads)
     if not isinstance(source, Iterable):
         raise InputError(
             f"The input is of type {type(source).__name__}. Pass a path, or texts, token lists or Paths."
@@ -56,7 +56,7 @@ def read_blocks(source: Source, options: InputOptions) -> Blocks:
     items: Iterator[Any] = iter(source)
     head = list(islice(items, 1))
     if head and isinstance(head[0], os.PathLike):
-        return _read_paths(chain(head, items), options)
+        return _read_paths(chain(head, items), options, threads)
     if head and isinstance(head[0], list | tuple):
         return Blocks(read_token_lists(chain(head, items)))
     if head and _names_file(head[0]):
@@ -74,32 +74,28 @@ def _names_file(item: object) -> bool:
     return isinstance(item, str) and os.path.exists(item)  # noqa: PTH110
 
 
-def _read_paths(paths: Iterable[str | os.PathLike[str]], options: InputOptions) -> Blocks:
+def _read_paths(paths: Iterable[str | os.PathLike[str]], options: InputOptions, threads: int) -> Blocks:
     paths = list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("The input mixes paths with other things. Pass items that are all of one kind.")
     files = find_files(paths)
     sizes = [file.size for file in files if file.size is not None]
-    return Blocks(_read_files(files, options), sum(sizes) if len(sizes) == len(files) else None)
+    return Blocks(_read_files(files, options, threads), sum(sizes) if len(sizes) == len(files) else None)
 
 
-def _format_of(file: File) -> str:
-    return ENDINGS.get(Path(file.plain_name).suffix, "text")
-
-
-def _read_files(files: list[File], options: InputOptions) -> Iterator[Block]:
+def _read_files(files: list[File], options: InputOptions, threads: int) -> Iterator[Block]:
     unreported = 0
 
-    def counted(chunks: Iterator[tuple[bytes, int]]) -> Iterator[bytes]:
+    def counted(chunks: Chunks) -> Iterator[bytes]:
         nonlocal unreported
         for chunk, used in chunks:
             unreported += used
             yield chunk
 
     def items() -> Iterator[Block | Record]:
-        for file in files:
-            stream = Stream(file.name, counted(file.chunks()), options.encoding, alone=len(files) == 1)
-            yield from READERS[options.input_format or _format_of(file)](stream, options)
+        for file, chunks in read_ahead(files, threads):
+            stream = Stream(file.name, counted(chunks), options.encoding, alone=len(files) == 1)
+            yield from formats.read(file.plain_name, stream, options)
 
     for block in gathered(items(), options.pretokenized):
         block.size, unreported = unreported, 0

@@ -7,12 +7,19 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
+from typing import TypeAlias
 
 from fastsense.errors import InputError
+from fastsense.parallel import ordered_map
 from fastsense.text.blocks import BLOCK_BYTES
 
 DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each module is imported when it is needed
+BLOCKS_AHEAD = 32  # of each compressed file; two files a thread may be waiting
+MAX_DECOMPRESSING_THREADS = 8
+
+Chunks: TypeAlias = Iterator[tuple[bytes, int]]
 
 
 @dataclass(eq=False)
@@ -36,7 +43,7 @@ class File:
             return ""
         return (self.path.stem if self.decompressor else self.path.name).lower()
 
-    def chunks(self) -> Iterator[tuple[bytes, int]]:
+    def chunks(self) -> Chunks:
         """The decompressed content, and how many bytes of the file each part used up."""
         try:
             with ExitStack() as stack:
@@ -56,6 +63,18 @@ class File:
             raise InputError(
                 f"{self.name} cannot be decompressed ({error}). Is it cut short, or does its ending mislead?"
             ) from error
+
+
+def read_ahead(files: list[File], threads: int) -> Iterator[tuple[File, Chunks]]:
+    """Each file with its chunks. Meanwhile, threads decompress the start of the files that come next."""
+    if threads == 1 or sum(file.decompressor is not None for file in files) < 2:
+        return ((file, file.chunks()) for file in files)
+
+    def start(file: File) -> tuple[File, Chunks]:
+        chunks = file.chunks()
+        return file, chain(list(islice(chunks, BLOCKS_AHEAD if file.decompressor else 0)), chunks)
+
+    return ordered_map(start, files, min(threads, MAX_DECOMPRESSING_THREADS))
 
 
 def unreadable(name: object, cause: str | None) -> InputError:

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 import orjson
 
 from fastsense._native import text as native
 from fastsense.arrays import Bytes
 from fastsense.errors import InputError
-from fastsense.strings import Strings
-from fastsense.text.blocks import Block, Documents, Pieces, numbered_ids
+from fastsense.text.blocks import Block, Documents
 from fastsense.text.options import InputOptions
+from fastsense.text.readers.records import Records, cut_record
 from fastsense.text.readers.stream import Excerpt, Stream
 
 
@@ -19,25 +18,17 @@ def read(stream: Stream, options: InputOptions) -> Iterator[Block]:
     while len(stream.window()):
         if excerpt := stream.take_whole(paragraphs=False):
             yield Block(partial(_parse, excerpt, stream.id_prefix, options))
-        elif record := _parse(stream.take_line(), stream.id_prefix, options):
-            yield from Pieces(record.json_ids, options.pretokenized).cut(record.utf8[: record.bounds[0, 1]])
+        else:
+            yield from cut_record(_parse(stream.take_line(), stream.id_prefix, options))
 
 
 def _parse(excerpt: Excerpt, id_prefix: str, options: InputOptions) -> Documents:
-    field = options.field.encode(errors="replace")
-    faulty, utf8, bounds, ids, id_starts, lines = native.read_json_lines(excerpt.checked(), field)
+    faulty, arrays = native.read_json_lines(excerpt.checked(), options.field.encode(errors="replace"))
     if faulty >= 0:
         start, end = native.split_lines(excerpt.data, False)[0][faulty]
         fault = _describe_fault(excerpt.data[start:end], options.field)
         raise InputError(f"{excerpt.name}, line {excerpt.line + faulty}: {fault}")
-    lines += excerpt.line
-
-    def json_ids() -> Strings:
-        given = Strings(ids, id_starts)
-        missing = np.flatnonzero(np.diff(id_starts) == 0).astype(np.int32)
-        return given.replaced(missing, numbered_ids(lines[missing], id_prefix)()) if len(missing) else given
-
-    return Documents(utf8, bounds, json_ids, options.pretokenized)
+    return Records(*arrays).documents(excerpt.line, id_prefix, options.pretokenized)
 
 
 def _describe_fault(line: Bytes, field: str) -> str:

@@ -45,4 +45,5 @@ def _read_long(stream: Stream, pieces: Pieces, find_end: Callable[[Bytes], int])
         rest = window[: find_end(window)]
         size = pieces.first_size(rest)
         continues = size < len(rest)
-        yield pieces.block(stream.take(size).checked(), continues)
+        excerpt = stream.take(size)
+        yield excerpt.block(pieces.next(excerpt.data, continues))

@@ -9,7 +9,7 @@ import numpy as np
 from fastsense._native import text as native
 from fastsense.arrays import Bytes
 from fastsense.errors import InputError
-from fastsense.text.blocks import BLOCK_BYTES
+from fastsense.text.blocks import BLOCK_BYTES, Block, Documents
 
 WINDOW_BYTES = BLOCK_BYTES + 4096  # enough to see whether a document ends within a block's size
 MAX_RECORD_BYTES = 2**27
@@ -35,6 +35,15 @@ class Excerpt:
         if valid < len(self.data):
             raise undecodable(self.name, self.line + native.count_lines(self.data[:valid]), "UTF-8")
         return self.data
+
+    def block(self, documents: Documents) -> Block:
+        """A block of documents that were taken from these bytes, which the worker checks first."""
+
+        def read() -> Documents:
+            self.checked()
+            return documents
+
+        return Block(read)
 
 
 class Stream:
@@ -62,12 +71,24 @@ class Stream:
                 line += error.object[: error.start].count(b"\n")
             raise undecodable(self.name, line, encoding) from None
 
-    def window(self) -> Bytes:
-        """The next WINDOW_BYTES, or all that is left."""
-        while len(self._held) < WINDOW_BYTES and (chunk := next(self._chunks, None)) is not None:
-            data = np.frombuffer(chunk, np.uint8)
-            self._held = np.concatenate([self._held, data]) if len(self._held) else data
-        return self._held[:WINDOW_BYTES]
+    def window(self, size: int = WINDOW_BYTES) -> Bytes:
+        """The next `size` bytes, or all that are left."""
+        parts, held = [self._held] if len(self._held) else [], len(self._held)
+        while held < size and (chunk := next(self._chunks, None)) is not None:
+            parts.append(np.frombuffer(chunk, np.uint8))
+            held += len(chunk)
+        if held > len(self._held):
+            self._held = np.concatenate(parts) if len(parts) > 1 else parts[0]
+        return self._held[:size]
+
+    def widened(self, size: int) -> int:
+        """The next size of window to try, for a record that does not end within this one."""
+        if size >= MAX_RECORD_BYTES:
+            raise InputError(
+                f"{self.name}, line {self.line}: this record is over {MAX_RECORD_BYTES >> 20} MB. "
+                "Split it, or save its text as a plain file, which may have any size."
+            )
+        return 2 * size
 
     def take(self, size: int) -> Excerpt:
         """Moves past the start of the window. It must not end between a CR and its LF."""
@@ -83,22 +104,21 @@ class Stream:
         size = len(window) if fits else native.last_break(window[:BLOCK_BYTES], paragraphs)
         return self.take(size) if size else None
 
+    def take_characters(self) -> Excerpt:
+        """About a block of whole characters."""
+        window = self.window()
+        return self.take(
+            native.piece_end(window, BLOCK_BYTES, True) if len(window) > BLOCK_BYTES else len(window)
+        )
+
     def take_line(self) -> Excerpt:
-        """One record's line, which may be longer than the window, without its line break."""
-        parts: list[Bytes] = []
-        while size := native.first_end(self.window(), False):
-            parts.append(self.take(size).data)
-            self.check_record(sum(map(len, parts)), self.line)
-        line = Excerpt(self.name, self.line, np.concatenate(parts))
+        """One record's line, which may be longer than a block, without its line break."""
+        size = BLOCK_BYTES
+        while (end := native.first_end(self.window(size), False)) == size:
+            size = self.widened(size)
+        line = self.take(end)
         self.skip_line_break()
         return line
 
     def skip_line_break(self) -> None:
         self.take(2 if self.window()[:2].tobytes() == b"\r\n" else 1)
-
-    def check_record(self, size: int, line: int) -> None:
-        if size > MAX_RECORD_BYTES:
-            raise InputError(
-                f"{self.name}, line {line}: this record is over {MAX_RECORD_BYTES >> 20} MB. "
-                "Split it, or save its text as a plain file, which may have any size."
-            )
