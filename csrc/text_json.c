@@ -82,6 +82,22 @@ static const uint8_t *skip_value(const uint8_t *at, const uint8_t *end, fs_buffe
     return NULL;
 }
 
+static const uint8_t *skip_digits(const uint8_t *at, const uint8_t *end) {
+    const uint8_t *start = at;
+    while (at < end && fs_is_digit(*at)) at++;
+    return at > start ? at : NULL;
+}
+
+/* An id is copied into the output, so it must be valid JSON: a string or a number. */
+static const uint8_t *skip_id(const uint8_t *at, const uint8_t *end, fs_buffer scratch) {
+    if (at < end && *at == '"') return read_string(at, end, &scratch);
+    at += at < end && *at == '-';
+    at = at < end && *at == '0' ? at + 1 : skip_digits(at, end);
+    if (at && at < end && *at == '.') at = skip_digits(at + 1, end);
+    if (at && end - at > 1 && (*at | 0x20) == 'e') at = skip_digits(at + 1 + (at[1] == '+' || at[1] == '-'), end);
+    return at;
+}
+
 static bool spells(const uint8_t *text, size_t size, const void *word, size_t word_size) {
     return size == word_size && !memcmp(text, word, size);
 }
@@ -99,7 +115,9 @@ static const uint8_t *read_record(const uint8_t *at, const uint8_t *end, const u
         bool is_id = spells(name, key.size - texts->size, "id", 2);
         bool is_null = end - at >= 4 && !memcmp(at, "null", 4);
         if (is_text) found = true, texts->size = text_start;
-        at = is_null ? at + 4 : is_text ? read_string(at, end, texts) : skip_value(at, end, *texts);
+        if (is_null) at += 4;
+        else if (is_text) at = read_string(at, end, texts);
+        else at = is_id ? skip_id(at, end, *texts) : skip_value(at, end, *texts);
         if (!at) return NULL;
         if (is_id && !is_null) {
             records->ids.size = id_start;

@@ -12,7 +12,7 @@ typedef struct {
 } fs_records;
 
 /* Reads valid UTF-8, and skips blank lines. Returns -1, or the first line that is not an object with a string
- * or null in `field`. */
+ * or null in `field`, and a string, a number or null in "id" if it has one. */
 int64_t fs_read_json_lines(const uint8_t *text, size_t size, const uint8_t *field, size_t field_size,
                            fs_records *records);
 

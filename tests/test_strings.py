@@ -20,3 +20,13 @@ def test_behaves_like_a_list(listed, wanted):
 def test_refuses_positions_outside_the_list(position):
     with pytest.raises(IndexError):
         Strings.of(["bank"])[position]
+
+
+@given(st.lists(st.text("aAbİΣß語", max_size=20)))
+def test_lowered_subset_and_distinct_equal_python(items):
+    strings = Strings.of(items)
+    assert list(strings.lowered) == [item.lower() for item in items]
+    assert list(strings.subset(range(len(items))[::-2])) == items[::-2]
+    distinct, places = strings.distinct()
+    assert list(distinct) == list(dict.fromkeys(items))
+    assert distinct.take(places) == items

@@ -1,5 +1,6 @@
 """Bounded pieces of work: made cheaply on the reading thread, then parsed and tokenised on any other."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias
@@ -35,7 +36,7 @@ class Documents:
         return len(self.bounds)
 
     def ids(self) -> list[DocumentId]:
-        ids: list[DocumentId] = orjson.loads(f"[{','.join(self.json_ids())}]")
+        ids: list[DocumentId] = json.loads(f"[{','.join(self.json_ids())}]")  # orjson rounds big ones
         return ids
 
     def texts(self) -> list[str]:

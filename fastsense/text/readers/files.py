@@ -86,8 +86,8 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[File]:
     files: list[File] = []
     for given in paths:
         try:
-            if not os.fspath(given):
-                raise unreadable("''", "the path is empty")
+            if not os.fspath(given) or "\0" in os.fspath(given):
+                raise unreadable(repr(given), "it is not a path")
             found = [File(None, None)] if os.fspath(given) == "-" else list(_walk(Path(given), ()))
         except OSError as error:
             raise unreadable(str(error.filename)[:300], error.strerror) from error

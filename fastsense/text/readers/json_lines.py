@@ -41,6 +41,8 @@ def _describe_fault(line: Bytes, field: str) -> str:
         return f"this is not JSON ({error.msg}). Mend the line, or name another form with --input-format."
     if not isinstance(record, dict):
         return f'each line must be an object, such as {{"{field}": "..."}}.'
+    if isinstance(record.get("id"), list | dict | bool):
+        return "a record's id must be a string or a number. Change it, or rename that field."
     if field in record:
         return f"the field {field!r} is not a string. Name the field that holds the text with --field."
     fields = ", ".join(record)[:200] or "none"

@@ -14,6 +14,15 @@ from fastsense.text.blocks import BLOCK_BYTES, Block, Documents
 WINDOW_BYTES = BLOCK_BYTES + 4096  # enough to see whether a document ends within a block's size
 MAX_RECORD_BYTES = 2**27
 
+# How some files begin, for which naming an encoding would not help.
+NOT_TEXT = {
+    b"PK\3\4": "a zip archive or an Office document. Unpack it, or save it as plain text or CSV",
+    b"%PDF": "a PDF. Save its text as a plain file",
+    b"\x1f\x8b": "gzip data. Give it the ending .gz, or decompress it",
+    b"\xfd7zX": "xz data. Give it the ending .xz, or decompress it",
+    b"\x28\xb5\x2f\xfd": "Zstandard data. Pipe it in through `zstd -dc`",
+}
+
 
 def undecodable(name: str, line: int, encoding: str) -> InputError:
     return InputError(
@@ -55,6 +64,8 @@ class Stream:
         self._chunks = chunks if is_utf8 else self._transcoded(chunks, encoding)
         self._held: Bytes = np.empty(0, np.uint8)
         start = self.window()[:4].tobytes()
+        if start in NOT_TEXT or start[:2] in NOT_TEXT:
+            raise InputError(f"{name} is not text but {NOT_TEXT.get(start) or NOT_TEXT[start[:2]]}.")
         if start.startswith(codecs.BOM_UTF8):
             self.take(len(codecs.BOM_UTF8))
         elif b"\0" in start:  # UTF-16 without a byte order mark would pass as UTF-8

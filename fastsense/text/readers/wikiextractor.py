@@ -41,7 +41,7 @@ def _articles(text: bytes, last: int, name: str, line: int) -> Iterator[Record]:
     at = 0
     while at <= last:
         opening, end = OPENING.match(text, at), text.index(END, at)
-        if not opening or opening.end() > end:
+        if not opening or opening.end() > end or text.find(b'<doc id="', opening.end(), end) >= 0:
             raise _misshapen(text, at, name, line)
         yield Record(opening[1].decode(), _without_markup(text[opening.end() : end]).rstrip())
         at = end + len(END)
