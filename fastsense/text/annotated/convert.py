@@ -11,6 +11,7 @@ import numpy as np
 from fastsense.arrays import Ids, Offsets
 from fastsense.inventory.inventory import Inventory, SenseFlag
 from fastsense.strings import Strings
+from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated import glosstag
 from fastsense.text.annotated.document import TREEBANK_MARKS, Document, Word
 from fastsense.text.annotated.labelled import Labelled, starts_of
@@ -150,8 +151,20 @@ def _given(texts: list[str], tag: Tag | None, lemma: str, inventory: Inventory) 
 def _analysis(
     tokens: Tokens, inventory: Inventory, tags: Ids, entries: Ids, widths: Ids, has_lemma: Ids
 ) -> Analysis:
-    tags = np.where(tags == _UNKNOWN, Tag.OTHER, tags)
-    return Analysis(tokens, tags.astype(np.uint8), entries, widths.astype(np.uint8))
+    """What the file says, laid over what our analyser finds."""
+    found = Analyzer(inventory).analyze(tokens)
+    # SemCor leaves an idiom's tag on each of its words, so that "in which" is two adverbs.
+    is_function_word = (tags <= Tag.ADV) & (has_lemma == 0) & (found.tags > Tag.PROPN)
+    tags = np.where((tags == _UNKNOWN) | is_function_word, found.tags, tags)
+    lemmas_before = starts_of(has_lemma)
+    overlaps = lemmas_before[np.arange(len(tokens)) + found.widths] > lemmas_before[:-1]
+    fills = (tags == found.tags) & ~overlaps
+    return Analysis(
+        tokens,
+        tags.astype(np.uint8),
+        np.where(fills, found.entries, entries),
+        np.where(fills, found.widths, widths).astype(np.uint8),
+    )
 
 
 def _grouped(owners: Offsets, senses: Ids, instances: int) -> tuple[Offsets, Ids]:

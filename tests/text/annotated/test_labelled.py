@@ -55,9 +55,37 @@ def test_words_that_are_no_instance_have_entries(unified_file):
         ["Café dogs bark & sing ."],
     ]
     assert labelled.analysis.entries[7] == bundled().find_entry("again", Tag.ADV)
+    assert labelled.analysis.tags[2] == Tag.AUX
     assert list(labelled.ids) == ["d0.t0", "d0.t1", "d0.t2", "d1.t0"]
     assert labelled.documents.tolist() == [0, 0, 0, 1]
     assert labelled.unknown_report() == ""
+
+
+def analysed(*words):
+    analysis = to_labelled([Document("", [list(words)])], bundled()).analysis
+    lemmas = [
+        bundled().lemmas[bundled().entry_lemmas[entry]] if entry >= 0 else "" for entry in analysis.entries
+    ]
+    return list(zip(map(Tag, analysis.tags), lemmas, analysis.widths.tolist(), strict=True))
+
+
+def test_the_analyser_fills_in_what_the_file_leaves_out():
+    words = list(map(Word, ["The", "banks", "have", "raised", "interest", "rates", "."]))
+    assert analysed(*words)[:5] == [
+        (Tag.DET, "", 1),
+        (Tag.NOUN, "bank", 1),
+        (Tag.AUX, "", 1),
+        (Tag.VERB, "raise", 1),
+        (Tag.NOUN, "interest_rate", 2),
+    ]
+    words[0], words[1] = Word("The", Tag.ADV), Word("banks", Tag.VERB, "bank")
+    assert analysed(*words)[:2] == [(Tag.DET, "", 1), (Tag.VERB, "bank", 1)]
+
+
+def test_a_found_multiword_never_covers_a_given_lemma():
+    got = analysed(*map(Word, ["They", "cut", "interest"]), Word("rates", Tag.NOUN, "rate", "x"))
+    assert got[2][2] == 1
+    assert got[3] == (Tag.NOUN, "rate", 1)
 
 
 def write_gloss_corpus(folder):
