@@ -21,6 +21,7 @@ from fastsense.strings import Strings
 from fastsense.text.tokens import Tag
 
 POS_LETTERS = "nvar"  # WordNet's letter for each of the tags that have senses
+FILE_ENDINGS = ("noun", "verb", "adj", "adv")  # and the ending of its files
 POS_OF_LETTER = {letter: Tag(pos) for pos, letter in enumerate(POS_LETTERS)} | {"s": Tag.ADJ}
 FINGERPRINT_BYTES = 8
 MAX_RESPELT_WORDS = 6  # each gap between words doubles the spellings that `find_entry` tries

@@ -7,10 +7,8 @@ from typing import Any
 
 from fastsense.errors import InputError
 from fastsense.inventory.builder import ExceptionRecord, SenseRecord, SynsetRecord, build_inventory
-from fastsense.inventory.inventory import POS_LETTERS, Inventory, Relation, normalised_key
+from fastsense.inventory.inventory import FILE_ENDINGS, POS_LETTERS, Inventory, Relation, normalised_key
 from fastsense.text.tokens import Tag
-
-FILE_ENDINGS = ("noun", "verb", "adj", "adv")  # per part of speech
 
 
 def read_wordnet(folder: Path) -> Inventory:
