@@ -47,7 +47,7 @@ def unified_file(tmp_path):
 <wf lemma="-lrb-" pos=".">-LRB-</wf> <wf lemma="again" pos="ADV">again</wf> <wf pos=".">-RRB-</wf>
 </sentence></text>
 <text id="d1"><sentence>
-Caf&#233; <instance id="d1.t0" lemma="dog" pos="n">dogs</instance> bark &amp;
+Caf&#233; <instance id="d1.t0" lemma="dog" pos="NNP">dogs</instance> bark &amp;
 <instance id="d1.t1" lemma="sing" pos="v">sing</instance> .
 </sentence></text>
 </corpus>

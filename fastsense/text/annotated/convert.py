@@ -52,7 +52,7 @@ def to_labelled(documents: Iterable[Document], inventory: Inventory) -> Labelled
                     ids.append(instance)
                     keys += right
                     key_counts.append(len(right))
-                words.append(kinds.setdefault((text, tag, "" if is_name else lemma), len(kinds)))
+                words.append(kinds.setdefault((text, tag, lemma), len(kinds)))
             sentence_starts.append(len(words))
         document_starts.append(len(sentence_starts) - 1)
         headers.append((document.id, document.source, document.synset))
@@ -137,13 +137,15 @@ def _cut(text: str) -> list[str]:
 
 
 def _given(texts: list[str], tag: Tag | None, lemma: str, inventory: Inventory) -> list[_Token]:
-    if tag is None or (len(texts) > 1 and not lemma and tag is not Tag.PROPN):
+    if tag is Tag.PROPN:  # the analyser knows which names have senses
+        return [_Token(tag, -1, 1, False)] * len(texts)
+    if tag is None or (len(texts) > 1 and not lemma):
         return [_Token(_UNKNOWN, -1, 1, False)] * len(texts)
     entry = inventory.find_entry(lemma, tag) if lemma and len(texts) <= _MAX_WIDTH else -1
     width = len(texts)
     if width > 1 and texts[-1][0] in "'’" and "'" not in lemma:
         width -= 1  # "person's", labelled as "person"
-    inner = _Token(tag if tag is Tag.PROPN else _UNKNOWN, -1, 1, bool(lemma))
+    inner = _Token(_UNKNOWN, -1, 1, bool(lemma))
     first = _Token(tag, entry, width if entry >= 0 else 1, bool(lemma))
     return [first] + [inner] * (width - 1) + [_Token(_UNKNOWN, -1, 1, False)] * (len(texts) - width)
 

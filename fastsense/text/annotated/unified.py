@@ -138,7 +138,9 @@ class _Parser:
             self.instance_ids.add(instance)
         pos = self.attributes.get("pos", "").strip()
         tag = tag_named(pos) if pos else None
-        if not is_instance and _is_undecided(text, tag):
+        if is_instance and tag is Tag.PROPN:
+            tag = Tag.NOUN  # so that its own lemma counts, with all its senses
+        elif not is_instance and _is_undecided(text, tag):
             tag = None
         if text:
             self.document.sentences[-1].append(Word(text, tag, self.attributes.get("lemma", ""), instance))

@@ -82,6 +82,13 @@ def test_the_analyser_fills_in_what_the_file_leaves_out():
     assert analysed(*words)[:2] == [(Tag.DET, "", 1), (Tag.VERB, "bank", 1)]
 
 
+def test_a_name_has_an_entry_only_if_the_inventory_knows_it_as_one():
+    got = analysed(
+        Word("Mr"), Word("Bush", Tag.PROPN, "Bush"), Word("left"), Word("Atlanta", Tag.PROPN, "Atlanta")
+    )
+    assert (got[1], got[3]) == ((Tag.PROPN, "", 1), (Tag.PROPN, "atlanta", 1))
+
+
 def test_a_found_multiword_never_covers_a_given_lemma():
     got = analysed(*map(Word, ["They", "cut", "interest"]), Word("rates", Tag.NOUN, "rate", "x"))
     assert got[2][2] == 1
