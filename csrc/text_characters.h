@@ -74,6 +74,11 @@ static inline const uint8_t *fs_find_any(const uint8_t *at, const uint8_t *end, 
     return at;
 }
 
+/* How many of the sixteen bytes at `at` are the letters A to Z or a to z, before any other. */
+static inline size_t fs_leading_letters(const uint8_t *at) {
+    return fs_first_lane((fs_bytes16)((fs_load16(at) | 0x20) - 'a' >= 26));
+}
+
 /* The first position from `at` that is not ASCII, or `end`. */
 static inline size_t fs_skip_ascii(const uint8_t *text, size_t at, size_t end) {
     for (; end - at >= 16; at += 16) {

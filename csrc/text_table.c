@@ -48,7 +48,8 @@ static fs_row_status read_cell(cursor *in, cell *found) {
 static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) {
     bool filled = false, too_wide = false;
     *text = *id = (cell){in->at, in->at, false};
-    for (int column = 0;; column++) {
+    int column = 0;
+    for (;; column++) {
         cell found;
         fs_row_status status = read_cell(in, &found);
         if (status != FS_ROW_READ) return status;
@@ -64,6 +65,7 @@ static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) 
         if (ending == '\r' || ending == '\n') break;
     }
     if (!filled) text->start = NULL;
+    else if (column < table.text_column) return FS_ROW_TOO_SHORT;
     return too_wide ? FS_ROW_TOO_WIDE : FS_ROW_READ;
 }
 

@@ -14,10 +14,11 @@ static inline __attribute__((always_inline)) int32_t verbatim_id(fs_tokenizer *t
 }
 
 static int32_t respelled_id(fs_tokenizer *tokenizer, const uint8_t *start, const uint8_t *end) {
-    uint8_t plain[FS_MAX_TOKEN_BYTES + 8], bits = 0;
-    for (const uint8_t *at = start; at < end; at++) bits |= *at;
-    bool may_change = bits >= 128 || (start < end && (*start == '`' || *start == '\''));
-    size_t size = may_change && end - start <= FS_MAX_TOKEN_BYTES ? fs_respell(start, end - start, plain) : 0;
+    uint8_t plain[FS_MAX_TOKEN_BYTES + 8];
+    size_t visible = tokenizer->text + tokenizer->size - start, given = end - start;
+    size_t ascii = fs_skip_ascii(start, 0, given < 16 && visible >= 16 ? 16 : given);
+    bool may_change = ascii < given || (given && (*start == '`' || *start == '\''));
+    size_t size = may_change && given <= FS_MAX_TOKEN_BYTES ? fs_respell(start, given, plain) : 0;
     if (!size) return verbatim_id(tokenizer, start, end);
     memset(plain + size, 0, 8);
     int32_t known = tokenizer->forms.count, id = fs_intern(&tokenizer->forms, plain, size, plain + size + 8);
@@ -60,15 +61,21 @@ static void split_at_spaces(fs_tokenizer *tokenizer, const uint8_t *at, const ui
     end_sentence(tokenizer);
 }
 
-/* Adds the plain words that come next, each with one space after it: four tokens in five. */
+/* Adds the plain words that come next, each with a space or a comma and a space after it: most tokens. */
 static const uint8_t *add_plain_words(fs_tokenizer *tokenizer, const uint8_t *at, const uint8_t *end) {
     size_t full = tokenizer->sentence_start + FS_MAX_SENTENCE_TOKENS * sizeof(int32_t);
-    while (end - at > 16 && tokenizer->ids.size < full) {
-        size_t size = fs_first_lane((fs_bytes16)((fs_load16(at) | 0x20) - 'a' >= 26));
+    while (end - at > 17 && tokenizer->ids.size < full) {
+        size_t size = fs_leading_letters(at);
         bool cannot = (fs_load8(at) << 8 | 0x2020202020202020) == fs_load8((const uint8_t *)" cannot ");
-        if (!size || at[size] != ' ' || cannot) break;
-        add_token(tokenizer, at, at + size, verbatim_id(tokenizer, at, at + size));
-        at += size + 1;
+        if (!size || cannot) break;
+        const uint8_t *after = at + size;
+        if (*after != ' ') {
+            if (*after != ',' || after[1] != ' ' || tokenizer->ids.size + sizeof(int32_t) >= full) break;
+            add_token(tokenizer, at, after, verbatim_id(tokenizer, at, after));
+            at = after++;
+        }
+        add_token(tokenizer, at, after, verbatim_id(tokenizer, at, after));
+        at = after + 1;
     }
     return at;
 }

@@ -41,6 +41,7 @@ static const uint8_t *skip_kind(const uint8_t *at, const uint8_t *end, fs_kind k
 }
 
 static const uint8_t *skip_word(const uint8_t *at, const uint8_t *end) {
+    if (end - at >= 16) at += fs_leading_letters(at);
     for (fs_character next; fs_in_word(next = fs_peek(at, end));) at += next.size;
     return at;
 }

@@ -35,7 +35,9 @@ FRAGMENTS = [
     "http://",
     "www",
 ]
-TEXTS = st.text() | st.lists(st.sampled_from([*FRAGMENTS, "word ", "cannot"]), max_size=60).map("".join)
+TEXTS = st.text() | st.lists(st.sampled_from([*FRAGMENTS, "word ", "so, ", "cannot"]), max_size=60).map(
+    "".join
+)
 
 
 def normalised(token):
@@ -149,6 +151,7 @@ def test_a_long_token_is_cut_between_characters(pretokenized):
 
 def test_only_running_text_has_its_sentences_capped():
     assert tokenize(["word " * 600]).sentence_starts.tolist() == [0, 256, 512, 600]
+    assert tokenize(["so " + "word, " * 300]).sentence_starts.tolist() == [0, 256, 512, 601]
     (block,) = read_texts(["word " * 600], pretokenized=True)
     assert block.tokenize(spans=False).sentence_starts.tolist() == [0, 600]
 

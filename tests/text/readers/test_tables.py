@@ -39,7 +39,7 @@ def test_rows_survive_the_blocks(read, save):
     [
         'id,text\n007,"a, b"\n8,\n',
         "\ufeffID;Text\r\n007;a, b\r\n8;\r\n",
-        "sep=;\nSome text, 2024\n\n;;\n id ; text ;\n;;\n007;a, b;;\n\n8\n",
+        "sep=;\nSome text, 2024\n\n;;\n id ; text ;\n;;\n007;a, b;;\n\n8;\n",
         'text, id\r"a, b" , 007\r, 8',
         "id\ttext\n007\ta, b\n8\t",
     ],
@@ -65,6 +65,7 @@ def test_tsv_without_quoting(read, save):
     ("content", "message"),
     [
         ("id;body\n1;a", r"no column 'text' \(it starts: id, body\).*--field"),
+        ("id,text\n1,a\nb\n", "line 3: this row ends before"),
         ("text,text\na,b", "several columns"),
         ('id,text\n1,"a\nb"\n2,c, d\n', "line 4: this row has more cells"),
         ('id,text\n1,a\n2,"b\n', "line 3: a quoted cell is never closed"),
