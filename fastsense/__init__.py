@@ -1,1 +1,29 @@
 """Word and sense vectors, and word sense disambiguation, on the CPU."""
+
+from fastsense.errors import (
+    FastsenseError,
+    InputError,
+    ModelError,
+    NotFoundError,
+    SettingsError,
+    TrainingError,
+)
+from fastsense.model import Model, load
+from fastsense.tagging.results import Alternative, Sense
+from fastsense.training import train
+from fastsense.version import VERSION
+
+__version__ = VERSION
+__all__ = [
+    "Alternative",
+    "FastsenseError",
+    "InputError",
+    "Model",
+    "ModelError",
+    "NotFoundError",
+    "Sense",
+    "SettingsError",
+    "TrainingError",
+    "load",
+    "train",
+]

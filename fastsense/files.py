@@ -4,9 +4,12 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
+
+CODECS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each module is imported when it is needed
 
 
 def flush_to_disk(path: Path) -> None:
@@ -19,7 +22,17 @@ def flush_to_disk(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only when the block ends without an error."""
+    """A file that takes the place of `path` only when the block ends without an error.
+
+    It is compressed if the name ends as a compressed file's does.
+    """
+    codec = CODECS.get(path.suffix.lower())
+    with _draft(path) as stream, import_module(codec).open(stream, "wb") if codec else nullcontext(stream) as top:
+        yield top
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():  # a device or a pipe has no old content to protect
         with path.open("wb") as stream:
             yield stream

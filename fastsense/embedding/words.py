@@ -42,6 +42,11 @@ class WordVectors:
     vectors: Floats  # (words, dim)
 
     @classmethod
+    def copied(cls, vocabulary: Vocabulary, vectors: Floats) -> Self:
+        """From the padded rows of a trainer, which may go on changing them."""
+        return cls(vocabulary, np.array(vectors, order="C"))
+
+    @classmethod
     def read(cls, folder: ArrayFolder) -> Self:
         strings = Strings.read(folder, "words")
         vectors = folder.read("vectors", np.float32, len(strings), None)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+import numpy as np
+
 from fastsense.embedding.settings import SkipGramSettings, check_flag, check_real, check_whole
 from fastsense.errors import SettingsError
 
@@ -44,7 +46,12 @@ def choose_settings(preset: str, overrides: dict[str, Any]) -> Settings:
     """The preset, with each setting that is given and not None in place of its own."""
     if preset not in PRESETS:
         raise SettingsError(f"There is no preset {preset!r}. Choose from: {', '.join(PRESETS)}.")
-    given = {name: value for name, value in overrides.items() if value is not None}
+    # NumPy's numbers become Python's, which JSON can hold.
+    given = {
+        name: value.item() if isinstance(value, np.generic) else value
+        for name, value in overrides.items()
+        if value is not None
+    }
     names = [field.name for field in fields(Settings)]
     if unknown := given.keys() - names:
         raise SettingsError(f"There is no setting {min(unknown)!r}. Choose from: {', '.join(names)}.")

@@ -1,0 +1,3 @@
+from fastsense.cli import main
+
+main()

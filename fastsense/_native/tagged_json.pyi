@@ -1,0 +1,3 @@
+from fastsense.tagging.tagger import Tagged
+
+def encode(tagged: Tagged) -> bytes: ...

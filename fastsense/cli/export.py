@@ -1,0 +1,16 @@
+from pathlib import Path
+
+import click
+
+from fastsense.cli.options import one_of
+from fastsense.model import TABLES, load
+
+
+@click.command()
+@click.argument("model")
+@click.argument("out", type=Path)
+@click.option("--what", type=one_of(TABLES), default="words", show_default=True)
+@click.option("--binary", is_flag=True, help="Write word2vec's binary form instead of text.")
+def export(model: str, out: Path, what: str, binary: bool) -> None:
+    """Write a model's vectors in word2vec's format."""
+    load(model).export(out, what, binary)

@@ -1,0 +1,38 @@
+import json
+from typing import Any
+
+import click
+
+from fastsense.cli.options import model_option
+from fastsense.model import load
+from fastsense.tagging.formats import printable
+
+
+@click.command()
+@model_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def info(model_path: str, as_json: bool) -> None:
+    """Show what a model holds, how it was made, and which instruction set runs."""
+    facts = load(model_path).info()
+    click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))
+
+
+def _lines(facts: dict[str, Any], indent: str) -> list[str]:
+    lines = []
+    for name, value in facts.items():
+        label = f"{indent}{printable(name).replace('_', ' ')}"
+        if isinstance(value, dict):
+            lines += [label, *_lines(value, indent + "  ")]
+        else:
+            lines.append(f"{label:21} {_shown(value)}")
+    return lines
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_shown, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+    return printable(str(value))

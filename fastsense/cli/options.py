@@ -1,0 +1,42 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeVar
+
+import click
+
+from fastsense.model import METHODS
+from fastsense.text.options import DOCUMENT_UNITS, INPUT_FORMATS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def one_of(choices: Any) -> click.Choice[str]:
+    return click.Choice(list(choices), case_sensitive=False)
+
+
+model_option = click.option("-m", "--model", "model_path", metavar="MODEL", required=True, help="A model folder.")
+threads_option = click.option("--threads", type=int, help="Default: every core that this process may use.")
+method_options = together(
+    click.option("--method", type=one_of(METHODS), help="Default: the best that the model holds."),
+    click.option(
+        "--backoff/--no-backoff",
+        default=True,
+        help="Whether s2c and l2r take the first sense when the margin test fails. Default: they do.",
+    ),
+)
+# Their names are the fields of InputOptions.
+input_options = together(
+    click.option("--input-format", type=one_of(INPUT_FORMATS), help="Default: each file's name decides."),
+    click.option(
+        "--documents", type=one_of(DOCUMENT_UNITS), default="file", help="What a document of plain text is."
+    ),
+    click.option("--pretokenized", is_flag=True, help="One sentence a line; tokens are taken as they are."),
+    click.option("--field", default="text", show_default=True, help="Where a record keeps its text."),
+    click.option("--encoding", default="utf-8", show_default=True),
+)

@@ -1,0 +1,55 @@
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fastsense.cli.options import input_options, method_options, model_option, one_of, threads_option
+from fastsense.files import replacing
+from fastsense.model import load
+from fastsense.tagging.formats import FORMATS
+from fastsense.text.sources import InputOptions, read_blocks, read_texts
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=Path, metavar="[FILE... | -]")
+@click.option("--text", help="Tag this text instead of files.")
+@model_option
+@method_options
+@click.option("--format", "form", type=one_of(FORMATS), help="Default: OUT's ending, or else table.")
+@click.option("--top", default=1, metavar="K", help="Give the K best senses of each word.")
+@click.option("--min-score", default=0.0, help="Leave out the words whose best sense scores less.")
+@click.option("-o", "--output", type=Path, metavar="OUT", help="Default: standard output.")
+@threads_option
+@input_options
+def tag(
+    files: tuple[Path, ...],
+    text: str | None,
+    model_path: str,
+    method: str | None,
+    backoff: bool,
+    form: str | None,
+    top: int,
+    min_score: float,
+    output: Path | None,
+    threads: int | None,
+    **reading: Any,
+) -> None:
+    """Tell the sense of each word in files, folders or standard input."""
+    options = InputOptions(**reading)
+    if text is not None and files:
+        raise click.UsageError("Give either --text or files, not both.")
+    if text is None and not files and sys.stdin.isatty():
+        raise click.UsageError("Give files to tag, --text, or - for standard input.")
+    if output and output.is_file() and any(path.is_file() and output.samefile(path) for path in files):
+        raise click.UsageError(f"{output} is also the input. Choose another output.")
+    if form is None:
+        endings = [ending.lower()[1:] for ending in output.suffixes] if output else []
+        form = next((ending for ending in reversed(endings) if ending in FORMATS), "table")
+    tagger = load(model_path).tagger(method, backoff, top, min_score)
+    blocks = read_blocks(files or "-", options) if text is None else read_texts([text], options.pretokenized)
+    with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        for chunk in FORMATS[form](tagger, blocks, threads):
+            stream.write(chunk)
+        stream.flush()

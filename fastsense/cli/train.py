@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fastsense import storage, training
+from fastsense.cli.options import input_options, one_of, threads_option
+from fastsense.training.settings import PRESETS
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True, type=Path)
+@click.option("-o", "--output", required=True, type=Path, metavar="MODEL", help="The folder to write.")
+@click.option("--preset", type=one_of(PRESETS), default="default", help="Each other option overrides it.")
+@click.option("--words-only", is_flag=True, default=None, help="Stop after the word vectors.")
+@click.option("--dim", type=int, help="The length of each vector.")
+@click.option("--window", type=int, help="The most tokens of context on either side.")
+@click.option("--negative", type=int, help="Train with this many negative samples.")
+@click.option("--hs", is_flag=True, default=None, help="Train with hierarchical softmax instead.")
+@click.option("--sample", type=float, help="Thin out words above this share of the corpus; 0 keeps all.")
+@click.option("--epochs", type=int, help="Passes over the corpus for the word vectors.")
+@click.option("--sense-epochs", type=int, help="Further passes, for words and senses together.")
+@click.option("--alpha", type=float, help="The first learning rate.")
+@click.option("--min-count", type=int, help="Leave out words seen less often.")
+@click.option("--delta", type=float, help="Keep the gloss words whose cosine with the lemma is above this.")
+@click.option("--margin", type=float, help="Trust a sense whose cosine beats the next by more than this.")
+@click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
+@threads_option
+@input_options
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+def train(corpus: tuple[Path, ...], output: Path, quiet: bool, **options: Any) -> None:
+    """Learn word and sense vectors from files, folders or standard input (-)."""
+    storage.check_destination(output)
+    model = training.train(corpus, progress=not quiet, **options)
+    model.save(output)
+    if not quiet:
+        click.echo(f"Saved {len(model.words.vocabulary):,} words at {output}.", err=True)

@@ -1,0 +1,188 @@
+"""What a trained model holds and answers."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from fastsense import isa, storage
+from fastsense.arrays import Floats
+from fastsense.embedding.senses import SenseVectors
+from fastsense.embedding.settings import check_whole
+from fastsense.embedding.table import Neighbours, Table
+from fastsense.embedding.words import WordVectors
+from fastsense.errors import InputError, ModelError, NotFoundError, SettingsError
+from fastsense.files import replacing
+from fastsense.inventory import bundled
+from fastsense.inventory.inventory import Inventory
+from fastsense.tagging.results import Sense, by_document
+from fastsense.tagging.tagger import Tagger
+from fastsense.text.analyzer import Analyzer
+from fastsense.text.sources import read_texts
+from fastsense.text.tokenizer import from_sentences
+from fastsense.wsd.base import Disambiguator
+from fastsense.wsd.first import FirstSense
+from fastsense.wsd.substitution import Substitution
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+# Each method, best first, and how to train a model that holds it.
+METHODS = {
+    "s2c": "without --words-only",
+    "l2r": "without --words-only",
+    "first": "",
+}
+TABLES = ("words", "senses")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """Make one with `fastsense.load` or `fastsense.train`. It never changes, so threads may share it."""
+
+    words: WordVectors
+    senses: SenseVectors | None = None
+    inventory: Inventory = field(default_factory=bundled)
+    history: dict[str, Any] = field(default_factory=dict)  # how it was made; nothing depends on it
+
+    def __repr__(self) -> str:
+        return f"<fastsense.Model: {len(self.words.vocabulary):,} words, methods {', '.join(self.methods)}>"
+
+    @cached_property
+    def analyzer(self) -> Analyzer:
+        return Analyzer(self.inventory)
+
+    @property
+    def methods(self) -> list[str]:
+        """The ways in which this model can tag, best first."""
+        parts = {"s2c": self.senses, "l2r": self.senses, "first": self.inventory}
+        return [method for method in METHODS if parts[method] is not None]
+
+    def disambiguator(self, method: str | None = None, backoff: bool = True) -> Disambiguator:
+        if method is None:  # the baseline must be asked for, or it would pass for the model's own work
+            method = self.methods[0] if self.methods != ["first"] else "s2c"
+        if method not in METHODS:
+            raise SettingsError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+        if method == "first":
+            return FirstSense(self.inventory)
+        if method in ("s2c", "l2r") and self.senses:
+            return Substitution(self.words, self.senses, fewest_first=method == "s2c", backoff=backoff)
+        raise ModelError(f"This model cannot tag by the method {method}. Train one {METHODS[method]}.")
+
+    def tagger(self, method: str | None = None, backoff: bool = True, top: int = 1, min_score: float = 0) -> Tagger:
+        return Tagger(self.inventory, self.analyzer, self.disambiguator(method, backoff), top, min_score)
+
+    def tag(
+        self, text: str, method: str | None = None, *, backoff: bool = True, top: int = 1, min_score: float = 0
+    ) -> list[Sense]:
+        """The senses in one text, in order."""
+        (senses,) = self.tag_many([text], method, backoff=backoff, top=top, min_score=min_score)
+        return senses
+
+    def tag_many(
+        self,
+        texts: Iterable[str],
+        method: str | None = None,
+        *,
+        backoff: bool = True,
+        top: int = 1,
+        min_score: float = 0,
+        threads: int | None = None,
+    ) -> Iterator[list[Sense]]:
+        """`tag` for each text: lazy, in order, in bounded memory, and on all cores unless `threads` is given."""
+        if isinstance(texts, str):
+            raise InputError("tag_many takes many texts. For one, call tag.")
+        tagger = self.tagger(method, backoff, top, min_score)
+        return by_document(tagger.map(lambda tagged: tagged, read_texts(texts), threads))
+
+    def vector(self, query: str) -> Floats:
+        """The vector of a word, a sense key, or a name such as `bank.n.01`."""
+        table, row = self._locate(query)
+        return np.array(table.vectors[row])
+
+    def most_similar(self, query: str, topn: int = 10, among: str = "words") -> Neighbours:
+        """The words, or the senses, nearest to a word or sense, with their cosines."""
+        return self.most_similar_many([query], topn, among)[0]
+
+    def most_similar_many(self, queries: Sequence[str], topn: int = 10, among: str = "words") -> list[Neighbours]:
+        """`most_similar` for each query, several times faster than a loop."""
+        check_whole("topn", topn, 1, 2**31)
+        searched = self.table(among)
+        located = [self._locate(query) for query in queries]
+        vectors = np.array([table.vectors[row] for table, row in located]).reshape(-1, self.words.dim)
+        own_rows = [row if table is searched else -1 for table, row in located]
+        return list(searched.most_similar(vectors, own_rows, topn))
+
+    def table(self, what: str) -> Table:
+        if what not in TABLES:
+            raise SettingsError(f"There are no vectors of {what!r}. Choose from: {', '.join(TABLES)}.")
+        return self.words.table if what == "words" else self._sense_vectors().table
+
+    def to_gensim(self, what: str = "words") -> "KeyedVectors":
+        """A copy of the word vectors, or of the sense vectors under their sense keys."""
+        return self.table(what).to_gensim()
+
+    def export(self, path: str | os.PathLike[str], what: str = "words", binary: bool = False) -> None:
+        """Writes the word or sense vectors in word2vec's format."""
+        table = self.table(what)
+        with replacing(Path(path)) as stream:
+            table.write_word2vec(stream, binary)
+
+    def info(self) -> dict[str, Any]:
+        """What the model holds, how it was made, and which instruction set runs."""
+        facts: dict[str, Any] = {"dimensions": self.words.dim, "words": len(self.words.vocabulary)}
+        if self.senses:
+            facts["senses"] = len(self.senses.senses)
+            facts["senses_seen"] = int(np.count_nonzero(self.senses.counts))
+        return facts | {"methods": self.methods, "instruction_set": isa.active().name.lower(), "training": self.history}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model as a folder. A model that is already there stays whole until this one is."""
+        parts = {"words": self.words, "senses": self.senses}
+        storage.save_model(
+            Path(path),
+            {"inventory": self.inventory.fingerprint, "history": self.history},
+            {name: part.arrays() for name, part in parts.items() if part is not None},
+        )
+
+    def _sense_vectors(self) -> SenseVectors:
+        if self.senses is None:
+            raise ModelError("This model holds no sense vectors. Train one without --words-only.")
+        return self.senses
+
+    def _locate(self, query: str) -> tuple[Table, int]:
+        if not isinstance(query, str):
+            raise InputError(f"A query is a word or a sense as a string, not {type(query).__name__}.")
+        vocabulary = self.words.vocabulary
+        row = vocabulary.strings.find(query)
+        if row < 0 and (sense := self.inventory.find_sense(query)) >= 0:
+            senses = self._sense_vectors()
+            if senses.row_of_sense[sense] < 0:
+                raise NotFoundError(f"{query} has no vector, as no word of its gloss has one. Train on more text.")
+            return senses.table, int(senses.row_of_sense[sense])
+        if row < 0:  # as the tokeniser would spell it
+            row = int(vocabulary.rows_of(from_sentences([[[query]]]).forms)[0])
+        if row < 0:
+            raise NotFoundError(
+                f"{query!r} is no sense of the inventory and is not in the vocabulary, "
+                "which holds only the words seen at least min_count times in training."
+            )
+        return self.words.table, row
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Maps a saved model into memory."""
+    saved = storage.open_model(Path(path))
+    inventory = bundled()
+    if saved.manifest.get("inventory") != inventory.fingerprint:
+        raise saved.damaged("it names an unknown inventory")
+    history = saved.manifest.get("history")
+    if not isinstance(history, dict):
+        raise saved.damaged("it has no history")
+    words = WordVectors.read(saved.part("words"))
+    senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
+    return Model(words, senses, inventory, history)

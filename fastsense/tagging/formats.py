@@ -1,0 +1,65 @@
+"""The output formats of `fastsense tag`. Each turns blocks of input into chunks of output, lazily."""
+
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+from fastsense._native import tagged_json
+from fastsense.inventory.definitions import describe
+from fastsense.tagging.results import senses_of
+from fastsense.tagging.tagger import Tagged, Tagger
+from fastsense.text.blocks import Block
+
+Format = Callable[[Tagger, Iterable[Block], int | None], Iterator[bytes]]
+
+WORD_COLUMN = 14
+SYNSET_COLUMN = 22
+
+
+def json_lines(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
+    def render(tagged: Tagged) -> tuple[bytes, bool, bool]:
+        return tagged_json.encode(tagged), len(tagged.senses) > 0, tagged.documents.continues
+
+    in_list = False  # whether earlier pieces of this document have written a sense
+    for chunk, has_senses, continues in tagger.map(render, blocks, threads):
+        if in_list and has_senses:
+            yield b", "
+        yield chunk
+        in_list = continues and (in_list or has_senses)
+
+
+def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
+    """For people: one line a span, with as much of the definition as the terminal has room for."""
+    width = shutil.get_terminal_size().columns
+    meaning = cache(partial(describe, tagger.inventory))
+
+    def line(word: str, synset: str, score: str, definition: str) -> str:
+        start = f"{word:{WORD_COLUMN}} {synset:{SYNSET_COLUMN}} {score:>5}  "
+        room = max(width - len(start), 1)
+        return start + (definition if len(definition) <= room else f"{definition[: room - 1]}…")
+
+    def rows(tagged: Tagged) -> Iterator[str]:
+        for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
+            words = [printable(sense.text)] + [""] * len(sense.alternatives)
+            yield "\n".join(
+                line(word, choice.synset, f"{choice.score:.2f}", meaning(sense_id))
+                for word, choice, sense_id in zip(words, (sense, *sense.alternatives), ranked, strict=False)
+            )
+
+    lines = [line("word", "synset", "score", "meaning")]
+    for number, tagged in enumerate(tagger.map(lambda tagged: tagged, blocks, threads)):
+        documents, spans = tagged.documents, list(rows(tagged))
+        titled = not documents.offset and (number > 0 or len(documents) > 1)
+        for name, (start, end) in zip(documents.ids(), pairwise(tagged.document_starts), strict=True):
+            lines += [f"# {printable(str(name))}"] * titled + spans[start:end]
+        yield "".join(f"{text}\n" for text in lines).encode()
+        lines = []
+
+
+def printable(text: str) -> str:
+    """The user's text on one line, without the control characters that a terminal would obey."""
+    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+FORMATS: dict[str, Format] = {"table": table, "jsonl": json_lines}

@@ -1,0 +1,79 @@
+"""The path that every text takes: tokens, parts of speech and lemmas, then senses."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.embedding.settings import check_real, check_whole
+from fastsense.inventory.inventory import Inventory
+from fastsense.parallel import ordered_map
+from fastsense.text.analyzer import Analyzer
+from fastsense.text.blocks import Block, Documents
+from fastsense.text.tokens import Analysis
+from fastsense.wsd.base import Disambiguator
+
+Rendered = TypeVar("Rendered")
+
+MAX_TOP = 100  # WordNet's most ambiguous word has 59 senses
+
+
+@dataclass(frozen=True, eq=False)
+class Tagged:
+    """The senses of one block of documents. A row is one tagged span."""
+
+    inventory: Inventory
+    documents: Documents
+    analysis: Analysis
+    document_starts: Offsets  # into the rows
+    positions: Offsets  # per row, its first token
+    spans: Offsets  # (rows, 2), in code points of the document
+    byte_spans: Offsets  # (rows, 2), in `documents.utf8`
+    senses: Ids  # (rows, top), best first and padded with -1
+    scores: Floats  # (rows, top)
+
+
+@dataclass(frozen=True)
+class Tagger:
+    inventory: Inventory
+    analyzer: Analyzer
+    disambiguator: Disambiguator
+    top: int = 1  # how many senses to keep for each span
+    min_score: float = 0  # a span whose best sense scores less is left out
+
+    def __post_init__(self) -> None:
+        check_whole("top", self.top, 1, MAX_TOP)
+        check_real("min_score", self.min_score, 0, 1)
+
+    def map(
+        self, render: Callable[[Tagged], Rendered], blocks: Iterable[Block], threads: int | None
+    ) -> Iterator[Rendered]:
+        """Tags and renders the blocks on threads, and yields them in order."""
+        return ordered_map(lambda block: render(self.tag(block.read())), blocks, threads)
+
+    def tag(self, documents: Documents) -> Tagged:
+        return self.choose(documents, self.analyzer.analyze(documents.tokenize(spans=True)))
+
+    def choose(self, documents: Documents, analysis: Analysis) -> Tagged:
+        """Disambiguates an analysis of the documents, which must have spans."""
+        tokens = analysis.tokens
+        assert tokens.spans is not None and tokens.byte_spans is not None
+        choices = self.disambiguator.disambiguate(analysis)
+        ranked = choices.ranked(self.top)
+        kept = (ranked[:, 0] >= 0) & (choices.probabilities[ranked[:, 0]] >= self.min_score)
+        ranked, first = ranked[kept], choices.candidates.positions[kept]
+        # Indices into the flattened spans: the start of the first token and the end of the last.
+        edges = np.stack([2 * first, 2 * (first + analysis.widths[first]) - 1], axis=1)
+        return Tagged(
+            self.inventory,
+            documents,
+            analysis,
+            document_starts=np.searchsorted(first, tokens.sentence_starts[tokens.document_starts]),
+            positions=first,
+            spans=tokens.spans.take(edges),
+            byte_spans=tokens.byte_spans.take(edges),
+            senses=np.where(ranked >= 0, choices.candidates.senses[ranked], -1),
+            scores=choices.probabilities[ranked],
+        )

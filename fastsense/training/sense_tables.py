@@ -1,0 +1,49 @@
+"""How glosses start the sense vectors, and how what joint training learned goes back into them."""
+
+import numpy as np
+
+from fastsense.arrays import Floats, Ids
+from fastsense.embedding.geometry import normalise
+from fastsense.embedding.senses import SenseVectors, WordSpace
+from fastsense.embedding.words import WordVectors
+from fastsense.inventory.inventory import Inventory
+from fastsense.training.labels import Labels
+from fastsense.training.settings import Settings
+
+LEARNED_WEIGHT = 0.5  # of a learned row, against 1 for the smoothed gloss
+
+
+def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -> SenseVectors:
+    from fastsense.embedding import gloss  # SciPy is slow to import, and --words-only never needs it
+
+    if settings.smooth:
+        space = WordSpace.centred(words)
+        vectors = gloss.smoothed_glosses(words, space, inventory, settings.delta)
+        row_of_sense = inventory.sense_synsets
+    else:
+        space = WordSpace.plain(words)
+        vectors = gloss.mean_glosses(words, inventory, settings.delta)
+        row_of_sense = np.arange(len(vectors), dtype=np.int32)
+    senses = np.flatnonzero(np.any(vectors, axis=1, keepdims=True)[row_of_sense]).astype(np.int32)
+    counts = np.zeros(len(senses), np.int64)
+    return SenseVectors(inventory, space, senses, vectors[row_of_sense[senses]], counts, settings.margin)
+
+
+def starting_rows(senses: SenseVectors, wanted: Ids, settings: Settings) -> Floats:
+    """The gloss vectors of some senses, moved back among the word vectors if they were centred."""
+    vectors: Floats = senses.vectors[senses.row_of_sense[wanted]]
+    if settings.smooth:
+        vectors *= np.median(senses.space.lengths)
+        vectors += senses.space.centre
+    return vectors
+
+
+def with_learned(senses: SenseVectors, labels: Labels, learned: Floats, settings: Settings) -> SenseVectors:
+    """Writes the learned rows into the table: as they are, or blended with smoothed glosses."""
+    rows = senses.row_of_sense[labels.senses]
+    rows, learned, counts = rows[rows >= 0], learned[rows >= 0], labels.counts[rows >= 0]
+    if settings.smooth:
+        learned = normalise(senses.vectors[rows] + LEARNED_WEIGHT * normalise(learned - senses.space.centre))
+    senses.vectors[rows] = learned
+    senses.counts[rows] = counts
+    return senses
