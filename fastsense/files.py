@@ -27,7 +27,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     It is compressed if the name ends as a compressed file's does.
     """
     codec = CODECS.get(path.suffix.lower())
-    with _draft(path) as stream, import_module(codec).open(stream, "wb") if codec else nullcontext(stream) as top:
+    with (
+        _draft(path) as stream,
+        import_module(codec).open(stream, "wb") if codec else nullcontext(stream) as top,
+    ):
         yield top
 
 

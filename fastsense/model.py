@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastsense import isa, storage
+from fastsense import isa, similarity, storage
 from fastsense.arrays import Floats
+from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.settings import check_whole
 from fastsense.embedding.table import Neighbours, Table
@@ -73,11 +74,19 @@ class Model:
             return Substitution(self.words, self.senses, fewest_first=method == "s2c", backoff=backoff)
         raise ModelError(f"This model cannot tag by the method {method}. Train one {METHODS[method]}.")
 
-    def tagger(self, method: str | None = None, backoff: bool = True, top: int = 1, min_score: float = 0) -> Tagger:
+    def tagger(
+        self, method: str | None = None, backoff: bool = True, top: int = 1, min_score: float = 0
+    ) -> Tagger:
         return Tagger(self.inventory, self.analyzer, self.disambiguator(method, backoff), top, min_score)
 
     def tag(
-        self, text: str, method: str | None = None, *, backoff: bool = True, top: int = 1, min_score: float = 0
+        self,
+        text: str,
+        method: str | None = None,
+        *,
+        backoff: bool = True,
+        top: int = 1,
+        min_score: float = 0,
     ) -> list[Sense]:
         """The senses in one text, in order."""
         (senses,) = self.tag_many([text], method, backoff=backoff, top=top, min_score=min_score)
@@ -93,7 +102,7 @@ class Model:
         min_score: float = 0,
         threads: int | None = None,
     ) -> Iterator[list[Sense]]:
-        """`tag` for each text: lazy, in order, in bounded memory, and on all cores unless `threads` is given."""
+        """`tag` for each text: lazy, in order, in bounded memory, and by default on all cores."""
         if isinstance(texts, str):
             raise InputError("tag_many takes many texts. For one, call tag.")
         tagger = self.tagger(method, backoff, top, min_score)
@@ -108,7 +117,9 @@ class Model:
         """The words, or the senses, nearest to a word or sense, with their cosines."""
         return self.most_similar_many([query], topn, among)[0]
 
-    def most_similar_many(self, queries: Sequence[str], topn: int = 10, among: str = "words") -> list[Neighbours]:
+    def most_similar_many(
+        self, queries: Sequence[str], topn: int = 10, among: str = "words"
+    ) -> list[Neighbours]:
         """`most_similar` for each query, several times faster than a loop."""
         check_whole("topn", topn, 1, 2**31)
         searched = self.table(among)
@@ -117,10 +128,26 @@ class Model:
         own_rows = [row if table is searched else -1 for table, row in located]
         return list(searched.most_similar(vectors, own_rows, topn))
 
+    def similarity(self, first: str, second: str, measure: str = "best") -> float:
+        """From -1 to 1, for two texts that each mark a word, as in "She ran a [bank].".
+
+        For two bare words or senses it is their cosine.
+        """
+        if "[" not in first + second:
+            return float(normalise(self.vector(first)) @ normalise(self.vector(second)))
+        (found,) = self.similarities([(first, second)], measure)
+        if np.isnan(found):
+            raise NotFoundError("A marked word has no vector: it was seen fewer than min_count times in training.")
+        return float(found)
+
+    def similarities(self, pairs: Sequence[tuple[str, str]], measure: str = "best") -> Floats:
+        """`similarity` for many pairs of marked texts, with NaN where a word has no vector."""
+        return similarity.similarities(self, pairs, measure)
+
     def table(self, what: str) -> Table:
         if what not in TABLES:
             raise SettingsError(f"There are no vectors of {what!r}. Choose from: {', '.join(TABLES)}.")
-        return self.words.table if what == "words" else self._sense_vectors().table
+        return self.words.table if what == "words" else self.sense_vectors().table
 
     def to_gensim(self, what: str = "words") -> "KeyedVectors":
         """A copy of the word vectors, or of the sense vectors under their sense keys."""
@@ -138,7 +165,11 @@ class Model:
         if self.senses:
             facts["senses"] = len(self.senses.senses)
             facts["senses_seen"] = int(np.count_nonzero(self.senses.counts))
-        return facts | {"methods": self.methods, "instruction_set": isa.active().name.lower(), "training": self.history}
+        return facts | {
+            "methods": self.methods,
+            "instruction_set": isa.active().name.lower(),
+            "training": self.history,
+        }
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model as a folder. A model that is already there stays whole until this one is."""
@@ -149,7 +180,7 @@ class Model:
             {name: part.arrays() for name, part in parts.items() if part is not None},
         )
 
-    def _sense_vectors(self) -> SenseVectors:
+    def sense_vectors(self) -> SenseVectors:
         if self.senses is None:
             raise ModelError("This model holds no sense vectors. Train one without --words-only.")
         return self.senses
@@ -160,9 +191,11 @@ class Model:
         vocabulary = self.words.vocabulary
         row = vocabulary.strings.find(query)
         if row < 0 and (sense := self.inventory.find_sense(query)) >= 0:
-            senses = self._sense_vectors()
+            senses = self.sense_vectors()
             if senses.row_of_sense[sense] < 0:
-                raise NotFoundError(f"{query} has no vector, as no word of its gloss has one. Train on more text.")
+                raise NotFoundError(
+                    f"{query} has no vector, as no word of its gloss has one. Train on more text."
+                )
             return senses.table, int(senses.row_of_sense[sense])
         if row < 0:  # as the tokeniser would spell it
             row = int(vocabulary.rows_of(from_sentences([[[query]]]).forms)[0])

@@ -37,7 +37,9 @@ class Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}.") from None
         except MemoryError:
-            raise click.ClickException("Out of memory. Lower --dim or --threads, or raise --min-count.") from None
+            raise click.ClickException(
+                "Out of memory. Lower --dim or --threads, or raise --min-count."
+            ) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -20,7 +20,9 @@ def one_of(choices: Any) -> click.Choice[str]:
     return click.Choice(list(choices), case_sensitive=False)
 
 
-model_option = click.option("-m", "--model", "model_path", metavar="MODEL", required=True, help="A model folder.")
+model_option = click.option(
+    "-m", "--model", "model_path", metavar="MODEL", required=True, help="A model folder."
+)
 threads_option = click.option("--threads", type=int, help="Default: every core that this process may use.")
 method_options = together(
     click.option("--method", type=one_of(METHODS), help="Default: the best that the model holds."),

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from fastsense._native import tagged_json
 from fastsense.inventory.definitions import describe
-from fastsense.tagging.results import senses_of
+from fastsense.tagging.results import Alternative, Sense, senses_of
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 
@@ -42,9 +42,10 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
     def rows(tagged: Tagged) -> Iterator[str]:
         for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
             words = [printable(sense.text)] + [""] * len(sense.alternatives)
+            choices: list[Sense | Alternative] = [sense, *sense.alternatives]
             yield "\n".join(
                 line(word, choice.synset, f"{choice.score:.2f}", meaning(sense_id))
-                for word, choice, sense_id in zip(words, (sense, *sense.alternatives), ranked, strict=False)
+                for word, choice, sense_id in zip(words, choices, ranked, strict=False)
             )
 
     lines = [line("word", "synset", "score", "meaning")]

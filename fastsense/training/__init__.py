@@ -12,7 +12,12 @@ from fastsense.training.settings import choose_settings
 
 
 def train(
-    corpus: Source, *, preset: str = "default", threads: int | None = None, progress: bool = False, **options: Any
+    corpus: Source,
+    *,
+    preset: str = "default",
+    threads: int | None = None,
+    progress: bool = False,
+    **options: Any,
 ) -> Model:
     """Learns a model from a path, or from an iterable of Paths, texts or token lists, which is read once.
 
