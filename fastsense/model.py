@@ -137,7 +137,9 @@ class Model:
             return float(normalise(self.vector(first)) @ normalise(self.vector(second)))
         (found,) = self.similarities([(first, second)], measure)
         if np.isnan(found):
-            raise NotFoundError("A marked word has no vector: it was seen fewer than min_count times in training.")
+            raise NotFoundError(
+                "A marked word has no vector: it was seen fewer than min_count times in training."
+            )
         return float(found)
 
     def similarities(self, pairs: Sequence[tuple[str, str]], measure: str = "best") -> Floats:

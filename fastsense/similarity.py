@@ -40,7 +40,10 @@ class MarkedTexts:
         firsts, targets = tokens.sentence_starts[tokens.document_starts], []
         for (before, target, _), first, end in zip(splits, firsts, firsts[1:], strict=False):
             starts, ends = tokens.spans[first:end].T
-            touched = np.searchsorted(ends, len(before), "right"), np.searchsorted(starts, len(before + target))
+            touched = (
+                np.searchsorted(ends, len(before), "right"),
+                np.searchsorted(starts, len(before + target)),
+            )
             targets.append(range(first + touched[0], first + touched[1]))
         return cls(tokens, targets)
 
