@@ -12,6 +12,7 @@ typedef struct {
     const float *words, *centre, *weights, *lengths;
     const float *senses;
     const int32_t *row_of_sense; /* -1 for a sense without a vector */
+    float focus; /* how many more times a word counts in its own context */
     float margin, temperature;
     int fewest_first; /* S2C if set, else L2R */
     int backoff;      /* whether the first sense is taken when the margin test fails */

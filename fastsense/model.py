@@ -11,9 +11,9 @@ import numpy as np
 
 from fastsense import isa, similarity, storage
 from fastsense.arrays import Floats
+from fastsense.checks import check_whole
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors
-from fastsense.embedding.settings import check_whole
 from fastsense.embedding.table import Neighbours, Table
 from fastsense.embedding.words import WordVectors
 from fastsense.errors import InputError, ModelError, NotFoundError, SettingsError

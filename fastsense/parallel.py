@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-from fastsense.errors import SettingsError
+from fastsense.checks import check_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,9 +20,8 @@ def thread_count(threads: int | None) -> int:
         import joblib  # slow to import, and small jobs never ask
 
         return int(joblib.cpu_count())
-    if not 1 <= threads <= MAX_THREADS:
-        raise SettingsError(f"threads must be between 1 and {MAX_THREADS}, not {threads}.")
-    return threads
+    check_whole("threads", threads, 1, MAX_THREADS)
+    return int(threads)
 
 
 def ordered_map(

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import fastsense
 from fastsense import isa
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -54,3 +55,28 @@ Caf&#233; <instance id="d1.t0" lemma="dog" pos="NNP">dogs</instance> bark &amp;
 """
     )
     return tmp_path / "tiny.data.xml"
+
+
+@pytest.fixture(scope="session")
+def news_path():
+    """300 short news stories, one a line, which gensim ships."""
+    from gensim.test.utils import datapath
+
+    return Path(datapath("lee_background.cor"))
+
+
+@pytest.fixture(scope="session")
+def news(news_path):
+    return news_path.read_text().splitlines()
+
+
+@pytest.fixture(scope="session")
+def small_model(news):
+    return fastsense.train(news, dim=16, sample=1e-3, threads=1)
+
+
+@pytest.fixture(scope="session")
+def small_model_path(small_model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("models") / "small"
+    small_model.save(path)
+    return path

@@ -12,32 +12,34 @@ typedef struct {
     const fs_substitution *method;
     const fs_sentences *text;
     const fs_candidates *candidates;
+    int64_t sentence_end;
     float *context;
-    float context_length;
+    float *focused; /* the context as one target sees it */
 } sentence_state;
 
 static int64_t sense_count(const fs_candidates *candidates, int64_t target) {
     return candidates->starts[target + 1] - candidates->starts[target];
 }
 
-/* Adds the content words among the tokens to the context, times `sign`. Returns the sum of their weights. */
-static float add_words(sentence_state *state, int64_t first, int64_t end, float sign) {
+/* Adds the content words among the tokens to `sum`, times `factor`. Returns the sum of their weights. */
+static float add_words(const sentence_state *state, int64_t first, int64_t end, float factor, float *sum) {
     const fs_substitution *method = state->method;
     float weights = 0, scales = 0;
     for (int64_t token = first; token < end; token++) {
         int32_t row = state->text->rows[token];
         if (row < 0 || state->text->tags[token] > FS_LAST_CONTENT_TAG) continue;
-        float scale = sign * method->weights[row] / method->lengths[row];
-        fs_row_add(state->context, method->words + (size_t)row * method->dim, scale, method->dim);
+        float scale = factor * method->weights[row] / method->lengths[row];
+        fs_row_add(sum, method->words + (size_t)row * method->dim, scale, method->dim);
         weights += method->weights[row];
         scales += scale;
     }
-    fs_row_add(state->context, method->centre, -scales, method->dim);
+    fs_row_add(sum, method->centre, -scales, method->dim);
     return weights;
 }
 
-static void measure_context(sentence_state *state) {
-    state->context_length = sqrtf(fs_row_dot(state->context, state->context, state->method->dim));
+static float add_target(const sentence_state *state, int64_t target, float factor, float *sum) {
+    int64_t first = state->candidates->positions[target], end = first + state->text->widths[first];
+    return add_words(state, first, end < state->sentence_end ? end : state->sentence_end, factor, sum);
 }
 
 /* Writes the target's probabilities, and returns its sense if that passes the margin test. */
@@ -46,13 +48,16 @@ static int32_t choose(const sentence_state *state, int64_t target, float *probab
     const int32_t *senses = state->candidates->senses + state->candidates->starts[target];
     int64_t count = sense_count(state->candidates, target), best = -1;
     float highest = -INFINITY, second = -INFINITY;
+    float *context = memcpy(state->focused, state->context, method->dim * sizeof(float));
+    add_target(state, target, method->focus, context);
+    float context_length = sqrtf(fs_row_dot(context, context, method->dim));
     for (int64_t i = 0; i < count; i++) {
         int32_t row = method->row_of_sense[senses[i]];
         float cosine = -INFINITY;
         if (row >= 0) {
             const float *vector = method->senses + (size_t)row * method->dim;
-            float lengths = state->context_length * sqrtf(fs_row_dot(vector, vector, method->dim));
-            if (lengths > 0) cosine = fs_row_dot(state->context, vector, method->dim) / lengths;
+            float lengths = context_length * sqrtf(fs_row_dot(vector, vector, method->dim));
+            if (lengths > 0) cosine = fs_row_dot(context, vector, method->dim) / lengths;
         }
         if (cosine > highest) {
             second = highest;
@@ -74,13 +79,11 @@ static int32_t choose(const sentence_state *state, int64_t target, float *probab
     return passed ? senses[best] : -1;
 }
 
-static void replace_word(sentence_state *state, int64_t target, int32_t sense, int64_t sentence_end) {
+static void replace_word(const sentence_state *state, int64_t target, int32_t sense) {
     const fs_substitution *method = state->method;
-    int64_t first = state->candidates->positions[target], end = first + state->text->widths[first];
-    float weight = add_words(state, first, end < sentence_end ? end : sentence_end, -1);
+    float weight = add_target(state, target, -1, state->context);
     const float *vector = method->senses + (size_t)method->row_of_sense[sense] * method->dim;
     fs_row_add(state->context, vector, weight, method->dim);
-    measure_context(state);
 }
 
 static int turn(const sentence_state *state, int64_t target) {
@@ -98,16 +101,17 @@ static void order_targets(const sentence_state *state, int64_t first, int64_t en
 
 int FS_VARIANT(fs_substitute)(const fs_substitution *method, const fs_sentences *text,
                               const fs_candidates *candidates, float *probabilities, int32_t *confident) {
-    sentence_state state = {method, text, candidates, malloc(method->dim * sizeof(float)), 0};
+    size_t row_bytes = method->dim * sizeof(float);
+    sentence_state state = {method, text, candidates, 0, malloc(row_bytes), malloc(row_bytes)};
     int64_t *order = malloc((candidates->count + 1) * sizeof *order);
-    int failed = !state.context || !order;
+    int failed = !state.context || !state.focused || !order;
     for (int64_t sentence = 0, next = 0; !failed && sentence < text->sentence_count; sentence++) {
-        int64_t first = next, sentence_end = text->sentence_starts[sentence + 1];
-        while (next < candidates->count && candidates->positions[next] < sentence_end) next++;
+        int64_t first = next;
+        state.sentence_end = text->sentence_starts[sentence + 1];
+        while (next < candidates->count && candidates->positions[next] < state.sentence_end) next++;
         if (next == first) continue;
-        memset(state.context, 0, method->dim * sizeof(float));
-        add_words(&state, text->sentence_starts[sentence], sentence_end, 1);
-        measure_context(&state);
+        memset(state.context, 0, row_bytes);
+        add_words(&state, text->sentence_starts[sentence], state.sentence_end, 1, state.context);
         order_targets(&state, first, next, order);
         for (int64_t i = 0; i < next - first; i++) {
             int64_t target = order[i];
@@ -116,10 +120,11 @@ int FS_VARIANT(fs_substitute)(const fs_substitution *method, const fs_sentences 
             if (sense_count(candidates, target) == 1)
                 *written = 1;
             else if ((confident[target] = choose(&state, target, written)) >= 0)
-                replace_word(&state, target, confident[target], sentence_end);
+                replace_word(&state, target, confident[target]);
         }
     }
     free(state.context);
+    free(state.focused);
     free(order);
     return -failed;
 }

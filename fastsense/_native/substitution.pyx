@@ -14,6 +14,7 @@ cdef extern from "substitution.h" nogil:
         const float *lengths
         const float *senses
         const int32_t *row_of_sense
+        float focus
         float margin
         float temperature
         int fewest_first
@@ -39,7 +40,7 @@ def substitute(int isa, method, analysis, const int32_t[::1] rows, candidates, f
     cdef const uint8_t[::1] tags = analysis.tags, widths = analysis.widths
     cdef fs_substitution settings = fs_substitution(
         words.shape[1], &words[0, 0], &centre[0], &weights[0], &lengths[0], &senses[0, 0], &row_of_sense[0],
-        method.senses.margin, temperature, method.fewest_first, method.backoff,
+        method.senses.focus, method.senses.margin, temperature, method.fewest_first, method.backoff,
     )
     cdef fs_sentences text = fs_sentences(
         sentence_starts.shape[0] - 1, &sentence_starts[0], &rows[0], &tags[0], &widths[0]

@@ -55,6 +55,7 @@ class SenseVectors:
     vectors: Floats  # (rows, dim)
     counts: Counts  # per row, how often the sense was labelled in the corpus
     margin: float  # by how much a sense's cosine must beat the runner-up's to be trusted
+    focus: float  # how many more times a word counts in its own context, which favours its usual senses
 
     @classmethod
     def read(cls, folder: ArrayFolder, words: WordVectors, inventory: Inventory) -> Self:
@@ -66,7 +67,8 @@ class SenseVectors:
         senses = folder.read_ids("senses", np.int32, None, below=len(inventory.sense_synsets))
         vectors = folder.read("vectors", np.float32, len(senses), words.dim)
         counts = folder.read("counts", np.int64, len(senses))
-        return cls(inventory, space, senses, vectors, counts, float(folder.read("margin", np.float64, 1)[0]))
+        margin, focus = folder.read("margin_and_focus", np.float64, 2).tolist()
+        return cls(inventory, space, senses, vectors, counts, margin, focus)
 
     def arrays(self) -> Arrays:
         return {
@@ -76,7 +78,7 @@ class SenseVectors:
             "senses": self.senses,
             "vectors": self.vectors,
             "counts": self.counts,
-            "margin": np.array([self.margin], np.float64),
+            "margin_and_focus": np.array([self.margin, self.focus], np.float64),
         }
 
     @cached_property

@@ -1,8 +1,9 @@
 """The settings of skip-gram, and their limits."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 
+from fastsense.checks import check_flag, check_whole, is_number
 from fastsense.errors import SettingsError
 
 WHOLE_NUMBER_RANGES = {
@@ -32,28 +33,9 @@ class SkipGramSettings:
         for name, (least, most) in WHOLE_NUMBER_RANGES.items():
             check_whole(name, getattr(self, name), least, most)
         check_flag("hs", self.hs)
-        if not (_is_number(self.sample, Real) and 0 <= self.sample < 1):
+        if not (is_number(self.sample, Real) and 0 <= self.sample < 1):
             raise SettingsError(f"sample must be at least 0 (off) and below 1, not {self.sample!r}.")
-        if not (_is_number(self.alpha, Real) and 0 < self.alpha <= MAX_ALPHA):
+        if not (is_number(self.alpha, Real) and 0 < self.alpha <= MAX_ALPHA):
             raise SettingsError(f"alpha must be above 0 and at most {MAX_ALPHA}, not {self.alpha!r}.")
         if self.negative == 0 and not self.hs:
             raise SettingsError("negative=0 leaves nothing to learn from. Use 1 or more, or choose hs.")
-
-
-def check_whole(name: str, value: int, least: int, most: int) -> None:
-    if not (_is_number(value, Integral) and least <= value <= most):
-        raise SettingsError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-
-
-def check_real(name: str, value: float, least: float, most: float) -> None:
-    if not (_is_number(value, Real) and least <= value <= most):
-        raise SettingsError(f"{name} must be a number from {least} to {most}, not {value!r}.")
-
-
-def check_flag(name: str, value: object) -> None:
-    if not isinstance(value, bool):
-        raise SettingsError(f"{name} must be True or False, not {value!r}.")
-
-
-def _is_number(value: object, kind: type) -> bool:
-    return isinstance(value, kind) and not isinstance(value, bool)

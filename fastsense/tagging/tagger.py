@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from fastsense.arrays import Floats, Ids, Offsets
-from fastsense.embedding.settings import check_real, check_whole
+from fastsense.checks import check_real, check_whole
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
 from fastsense.text.analyzer import Analyzer

@@ -26,7 +26,9 @@ def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -
         row_of_sense = np.arange(len(vectors), dtype=np.int32)
     senses = np.flatnonzero(np.any(vectors, axis=1, keepdims=True)[row_of_sense]).astype(np.int32)
     counts = np.zeros(len(senses), np.int64)
-    return SenseVectors(inventory, space, senses, vectors[row_of_sense[senses]], counts, settings.margin)
+    return SenseVectors(
+        inventory, space, senses, vectors[row_of_sense[senses]], counts, settings.margin, settings.focus
+    )
 
 
 def starting_rows(senses: SenseVectors, wanted: Ids, settings: Settings) -> Floats:

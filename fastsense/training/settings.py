@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fastsense.embedding.settings import SkipGramSettings, check_flag, check_real, check_whole
+from fastsense.checks import check_flag, check_real, check_whole
+from fastsense.embedding.settings import SkipGramSettings
 from fastsense.errors import SettingsError
 
 
@@ -21,6 +22,7 @@ class Settings(SkipGramSettings):
     smooth: bool = True  # whether glosses are mixed with their neighbours', in a centred space
     delta: float = -1.0  # a gloss word counts if its cosine with the lemma is above this
     margin: float = 0.1  # a sense is trusted if its cosine beats the runner-up's by more than this
+    focus: float = 3.0  # how many more times a word counts in its own context
     sense_epochs: int = 1
 
     def __post_init__(self) -> None:
@@ -29,6 +31,7 @@ class Settings(SkipGramSettings):
         check_whole("sense_epochs", self.sense_epochs, 0, 100_000)
         check_real("delta", self.delta, -1, 1)
         check_real("margin", self.margin, 0, 2)
+        check_real("focus", self.focus, 0, 100)
         check_flag("words_only", self.words_only)
         check_flag("smooth", self.smooth)
 
@@ -37,7 +40,7 @@ PRESETS = {
     "default": Settings(),
     # The paper uses "the default parameters of word2vec", which in 2014 were these.
     "chen2014": Settings(
-        hs=True, window=5, sample=0, alpha=0.025, epochs=1, smooth=False, delta=0, margin=0.1
+        hs=True, window=5, sample=0, alpha=0.025, epochs=1, smooth=False, delta=0, margin=0.1, focus=0
     ),
 }
 
