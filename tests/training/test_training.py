@@ -26,27 +26,25 @@ def test_raw_text_is_lower_cased_and_given_tokens_are_not():
 
 
 @pytest.mark.parametrize("preset", ["default", "chen2014"])
-def test_senses_are_learned_from_their_contexts(preset):
-    topics = {
-        "bank.n.01": ["river", "water", "slope", "land", "canoe", "currents"],
-        "bank.n.02": ["money", "deposits", "lending", "mortgage", "check", "institution"],
-    }
+def test_senses_learn_what_their_glosses_do_not_say(preset):
+    # Only the made-up words tell the kinds of bass apart for sure, and no gloss holds them.
+    topics = {"fish": ["fish", "freshwater", "marine", "zorp"], "music": ["singing", "voice", "musical", "quib"]}
     rng = np.random.default_rng(0)
     texts = [
-        "The {} of the {} and the bank of the {} with the {}.".format(*rng.choice(words, 4, replace=False))
+        "The {} of the {} and the bass of the {}.".format(*rng.choice(words, 3, replace=False))
         for words in [*topics.values()] * 1500
     ]
-    model = fastsense.train(
-        texts, preset=preset, dim=12, window=8, sample=0, epochs=2, margin=0.01, threads=1
-    )
-    for name, words in topics.items():
-        assert model.senses.counts[model.senses.row_of_sense[model.inventory.find_sense(name)]] > 0 or (
-            preset == "default"
-        )
-        neighbours = [
-            word for word, _ in model.most_similar(name, 20) if any(word in t for t in topics.values())
-        ]
-        assert set(neighbours[:4]) <= set(words)
+    options = {"preset": preset, "dim": 12, "window": 8, "sample": 0, "margin": 0.001, "threads": 1}
+    model = fastsense.train(texts, **options)
+    keyed = model.to_gensim("senses")
+    labelled = [key for key in keyed.index_to_key if key.startswith("bass%") and keyed.get_vecattr(key, "count") > 300]
+    nearest = set()
+    for key in labelled:
+        is_fish = key.split(":")[1] in ("05", "13")  # WordNet's files of animals and of food
+        nearest.add(max(["zorp", "quib"], key=lambda word: model.similarity(key, word)))
+        assert (model.similarity(key, "zorp") > model.similarity(key, "quib")) == is_fish
+    assert nearest == {"zorp", "quib"}
+    assert not np.allclose(model.vector(key), fastsense.train(texts, sense_epochs=0, **options).vector(key))
 
 
 def test_the_mean_loss_of_each_epoch_is_kept(small_model):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from fastsense.wsd.substitution import TEMPERATURE, Substitution
 
 
 def naive(method, analysis):
-    """Section 2.3 of the paper, one step at a time. Yields each target's probabilities and confident sense."""
+    """Section 2.3 of the paper, step by step. Gives each target's probabilities and confident sense."""
     table, space = method.senses, method.senses.space
     rows = method.words.vocabulary.rows_of(analysis.tokens.forms)[analysis.tokens.ids]
     candidates = Candidates.of(analysis, table.inventory)
@@ -28,7 +29,7 @@ def naive(method, analysis):
 
     results = {}
     starts = analysis.tokens.sentence_starts
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         context = total(content(start, end))
         order = [at for at in range(start, end) if at in listed]
         if method.fewest_first:
