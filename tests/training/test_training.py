@@ -28,7 +28,10 @@ def test_raw_text_is_lower_cased_and_given_tokens_are_not():
 @pytest.mark.parametrize("preset", ["default", "chen2014"])
 def test_senses_learn_what_their_glosses_do_not_say(preset):
     # Only the made-up words tell the kinds of bass apart for sure, and no gloss holds them.
-    topics = {"fish": ["fish", "freshwater", "marine", "zorp"], "music": ["singing", "voice", "musical", "quib"]}
+    topics = {
+        "fish": ["fish", "freshwater", "marine", "zorp"],
+        "music": ["singing", "voice", "musical", "quib"],
+    }
     rng = np.random.default_rng(0)
     texts = [
         "The {} of the {} and the bass of the {}.".format(*rng.choice(words, 3, replace=False))
@@ -37,7 +40,9 @@ def test_senses_learn_what_their_glosses_do_not_say(preset):
     options = {"preset": preset, "dim": 12, "window": 8, "sample": 0, "margin": 0.001, "threads": 1}
     model = fastsense.train(texts, **options)
     keyed = model.to_gensim("senses")
-    labelled = [key for key in keyed.index_to_key if key.startswith("bass%") and keyed.get_vecattr(key, "count") > 300]
+    labelled = [
+        key for key in keyed.index_to_key if key.startswith("bass%") and keyed.get_vecattr(key, "count") > 300
+    ]
     nearest = set()
     for key in labelled:
         is_fish = key.split(":")[1] in ("05", "13")  # WordNet's files of animals and of food
@@ -57,7 +62,7 @@ def test_the_mean_loss_of_each_epoch_is_kept(small_model):
 @pytest.mark.parametrize("dim", [1, 333])
 def test_odd_dimensions_train_and_tag(news, dim):
     model = fastsense.train(news[:30], preset="chen2014", dim=dim)
-    assert model.vector("fire.n.01").shape == (dim,)
+    assert model.senses.vectors.shape[1] == len(model.vector("fire")) == dim
     assert np.isfinite(model.senses.vectors).all()
     assert [sense.lemma for sense in model.tag("a fire")] == ["fire"]
 
