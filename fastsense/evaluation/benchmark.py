@@ -1,12 +1,10 @@
 """A disambiguation benchmark, loaded once to score any number of systems."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from fastsense.arrays import Ids
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import Answers, Marks
 from fastsense.inventory.inventory import Inventory
+from fastsense.model import Model
 from fastsense.text.annotated.convert import to_labelled
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.annotated.keys import read_keys
@@ -21,9 +20,6 @@ from fastsense.text.annotated.labelled import Labelled, Mask, Prior
 from fastsense.text.annotated.prose import to_prose
 from fastsense.text.tokens import Tag
 from fastsense.wsd.base import Disambiguator
-
-if TYPE_CHECKING:
-    from fastsense.model import Model  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 UNIFIED_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
 DEVELOPMENT_SET = "semeval2007"
@@ -45,7 +41,7 @@ class Benchmark:
         documents: Iterable[Document],
         inventory: Inventory,
         is_scored: Callable[[Word], bool] = lambda word: bool(word.keys),
-    ) -> Benchmark:
+    ) -> Self:
         documents, unscored = list(documents), set()
         for sentence in (sentence for document in documents for sentence in document.sentences):
             for position, word in enumerate(sentence):

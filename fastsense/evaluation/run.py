@@ -1,10 +1,7 @@
 """Scores a model, or another system's answers, on a benchmark of any kind."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fastsense.errors import InputError, SettingsError
 from fastsense.evaluation.benchmark import Benchmark
@@ -14,9 +11,7 @@ from fastsense.evaluation.report import SenseReport, VectorReport
 from fastsense.evaluation.scws import evaluate_scws
 from fastsense.evaluation.words import evaluate_analogies, evaluate_wordsim
 from fastsense.inventory import bundled
-
-if TYPE_CHECKING:
-    from fastsense.model import Model  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from fastsense.model import METHODS, Model
 
 _FOR_VECTORS: dict[str, Callable[[Model], VectorReport]] = {
     "scws": evaluate_scws,
@@ -59,8 +54,8 @@ def evaluate(
         )
 
     other = None
-    if isinstance(against, str) and not Path(against).is_file():
-        other = f"method {against}", mark(against)
+    if isinstance(against, str) and against.lower() in METHODS:
+        other = f"method {against.lower()}", mark(against.lower())
     elif against is not None:
         other = _key_file(loaded, against)
     system = f"method {method or model.methods[0]}{'' if backoff else ' without back-off'}"
@@ -80,4 +75,8 @@ def evaluate_predictions(
 
 
 def _key_file(benchmark: Benchmark, path: str | Path) -> tuple[str, Marks]:
+    if not Path(path).exists():
+        raise InputError(
+            f"There is no key file {path}. With a model, --against also takes: {', '.join(METHODS)}."
+        )
     return Path(path).name, benchmark.mark_key_file(Path(path))

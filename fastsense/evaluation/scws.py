@@ -1,11 +1,9 @@
 """Stanford's Contextual Word Similarities (Huang and others, 2012)."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 
@@ -14,15 +12,13 @@ from fastsense.datasets import data_path
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import SEED, Interval, Reals
 from fastsense.evaluation.report import VectorReport, VectorRow
+from fastsense.model import Model
+from fastsense.similarity import MEASURES
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.annotated.files import read_text
 from fastsense.text.annotated.labelled import Mask
 from fastsense.text.annotated.prose import to_prose
 
-if TYPE_CHECKING:
-    from fastsense.model import Model  # type: ignore[import-not-found, import-untyped, unused-ignore]
-
-MEASURES = ("word", "avgsim", "avgsimc", "maxsimc", "best")
 RESAMPLES = 1000
 _CONTEXT = re.compile(r"(.*?)<b>\s*(\S.*?)\s*</b>(.*)")
 _ROUND_BRACKETS = str.maketrans("[]", "()")  # square ones mark the target
@@ -34,7 +30,7 @@ class Scws:
     ratings: Reals
 
     @classmethod
-    def load(cls, path: Path | None = None) -> Scws:
+    def load(cls, path: Path | None = None) -> Self:
         path = path or data_path("evaluation/scws/ratings.txt")
         pairs, ratings = [], []
         for number, line in enumerate(read_text(path).splitlines(), 1):
@@ -69,11 +65,12 @@ class Scws:
 def evaluate_scws(model: Model) -> VectorReport:
     scws = Scws.load()
     parts = {"": np.ones(len(scws.pairs), np.bool_), ", without development": ~scws.is_development}
-    similarities = {measure: model.similarities(scws.pairs, measure=measure) for measure in MEASURES}
+    measures = MEASURES if model.senses else ("word",)
+    similarities = {measure: model.similarities(scws.pairs, measure) for measure in measures}
     rows = {
         measure + part: scws.row(similarities[measure], mask)
         for part, mask in parts.items()
-        for measure in MEASURES
+        for measure in measures
     }
     return VectorReport("scws", "Spearman's correlation with people's ratings", rows)
 
