@@ -153,7 +153,8 @@ void fs_character_spans(const uint8_t *text, const int64_t *bounds, size_t docum
     for (const int64_t *document = bounds; document < bounds + 2 * documents; document += 2) {
         int64_t shift = offset - document[0], end = document[1], wide = fs_skip_ascii(text, document[0], end);
         for (; i < 2 * tokens && byte_spans[i] <= end; i++) {
-            for (; wide < byte_spans[i]; wide = fs_skip_ascii(text, wide + 1, end)) shift -= fs_is_continuation(text[wide]);
+            for (; wide < byte_spans[i]; wide = fs_skip_ascii(text, wide + 1, end))
+                shift -= fs_is_continuation(text[wide]);
             spans[i] = byte_spans[i] + shift;
         }
     }

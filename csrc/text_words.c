@@ -94,6 +94,12 @@ static fs_word with_period(const uint8_t *start, const uint8_t *period, const ui
     return numbered && LISTED(BEFORE_NUMBERS, start, period) ? kept : split;
 }
 
+/* Whether the word that ends at `at` is the "https" or "www" of a web address. */
+static bool starts_address(const uint8_t *start, const uint8_t *at, const uint8_t *end) {
+    if (end - at > 3 && !memcmp(at, "://", 3)) return fs_peek(at + 3, end).kind > FS_INVISIBLE;
+    return at - start == 3 && at < end && *at == '.' && LISTED(WWW, start, at) && fs_in_word(fs_peek(at + 1, end));
+}
+
 /* A web address runs to the next space, less the punctuation of the sentence around it. */
 static const uint8_t *address_end(const uint8_t *at, const uint8_t *end) {
     const uint8_t *last = at;
@@ -139,8 +145,7 @@ static bool joins(const uint8_t *start, const uint8_t *at, fs_character joint, c
 static fs_word scan_letters(const uint8_t *start, const uint8_t *end) {
     const uint8_t *at = skip_word(start + (*start == '.'), end);
     if (at - start == 6 && LISTED(CANNOT, start, at)) return (fs_word){start + 3, FS_PLAIN};
-    if (end - at > 3 && (!memcmp(at, "://", 3) || (*at == '.' && at - start == 3 && LISTED(WWW, start, at))))
-        return (fs_word){address_end(at, end), FS_PLAIN};
+    if (starts_address(start, at, end)) return (fs_word){address_end(at, end), FS_PLAIN};
     for (;;) {
         fs_character joint = fs_peek(at, end);
         if (joint.kind <= FS_NEWLINE) break;

@@ -71,6 +71,7 @@ def shown(text):
         ("a well-known man--and/or not—yet - no", "a well-known man -- and / or not — yet - no"),
         ("AT&T, cats&dogs, snake_case", "AT&T , cats & dogs , snake_case"),
         ("(See https://example.org/a_(b)?c=1.)", "( See https://example.org/a_(b)?c=1 . )"),
+        ("http:// or www. or file:///a", "http : / / or www . | or file:///a"),
         ("www.example.org/x, jo.Smith+x@example.org.", "www.example.org/x , jo.Smith+x@example.org ."),
         ("``Yes,'' she said, “it’s ﬁne…”", '" Yes , " she said , " it \'s fine ... "'),
         ("co\xadop\u200beration well\u2011known cafe\u0301", "cooperation well-known café"),

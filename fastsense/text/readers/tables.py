@@ -19,7 +19,7 @@ READ, UNFINISHED, TOO_WIDE, TOO_SHORT, STRAY_QUOTE = range(5)  # as `fs_row_stat
 FAULTS = {
     UNFINISHED: "a quoted cell is never closed. Is the file cut short?",
     TOO_WIDE: "this row has more cells than the header. Put quotes around a text that holds the separator.",
-    TOO_SHORT: "this row ends before the text's column. Remove it, or put quotes around a text of several lines.",
+    TOO_SHORT: "this row ends before the text's column. Put quotes around a text of several lines.",
     STRAY_QUOTE: 'a quoted cell goes on after its closing quote. Write each " inside it as "".',
 }
 
