@@ -21,6 +21,9 @@ from fastsense.training.settings import Settings
 from fastsense.version import VERSION
 from fastsense.wsd.substitution import Substitution
 
+# Joint training refines finished word vectors, and at the full learning rate it would unsettle them.
+JOINT_ALPHA_SHARE = 0.4
+
 
 @dataclass(eq=False)
 class Run:
@@ -78,7 +81,12 @@ class Run:
         skipgram.add_senses(initial, labels.counts)
         with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
             self.history["sense_losses"] = skipgram.train(
-                tokens, row_of_form, advance, senses=labels.rows, epochs=settings.sense_epochs
+                tokens,
+                row_of_form,
+                advance,
+                senses=labels.rows,
+                epochs=settings.sense_epochs,
+                alpha=JOINT_ALPHA_SHARE * settings.alpha,
             )
         words = WordVectors.copied(vocabulary, skipgram.word_inputs)
         senses = from_glosses(words, bundled(), settings)
