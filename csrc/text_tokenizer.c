@@ -66,8 +66,8 @@ static const uint8_t *add_plain_words(fs_tokenizer *tokenizer, const uint8_t *at
     size_t full = tokenizer->sentence_start + FS_MAX_SENTENCE_TOKENS * sizeof(int32_t);
     while (end - at > 17 && tokenizer->ids.size < full) {
         size_t size = fs_leading_letters(at);
-        bool cannot = (fs_load8(at) << 8 | 0x2020202020202020) == fs_load8((const uint8_t *)" cannot ");
-        if (!size || cannot) break;
+        bool may_split = (fs_load8(at) << 16 | 0x2020202020202020) == fs_load8((const uint8_t *)"  cannot");
+        if (!size || may_split) break;
         const uint8_t *after = at + size;
         if (*after != ' ') {
             if (*after != ',' || after[1] != ' ' || tokenizer->ids.size + sizeof(int32_t) >= full) break;

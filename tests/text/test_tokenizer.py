@@ -62,6 +62,7 @@ def shown(text):
             "I don't, can't, won't and cannot go there now",
             "I do n't , ca n't , wo n't and can not go there now",
         ),
+        ("It Cannot, whatever anyone says", "It Can not , whatever anyone says"),
         ("John's dogs' owner shouldn't've", "John 's dogs ' owner should n't 've"),
         ("O'Neil at 5 o'clock; mind the 's'", "O'Neil at 5 o'clock ; mind the ' s '"),
         ("do n't say it 's so", "do n't say it 's so"),
