@@ -24,6 +24,12 @@ from fastsense.training.settings import PRESETS
 @click.option("--min-count", type=int, help="Leave out words seen less often.")
 @click.option("--delta", type=float, help="Keep the gloss words whose cosine with the lemma is above this.")
 @click.option("--margin", type=float, help="Trust a sense whose cosine beats the next by more than this.")
+@click.option(
+    "--labelled",
+    multiple=True,
+    type=Path,
+    help="Also learn from given senses: SemCor, the gloss corpus or unified WSD XML. May be repeated.",
+)
 @click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
 @threads_option
 @input_options

@@ -12,6 +12,7 @@ from fastsense.errors import TrainingError
 from fastsense.inventory import bundled
 from fastsense.model import Model
 from fastsense.progress import Progress
+from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.corpus import Corpus, encode_corpus
 from fastsense.text.sources import InputOptions, Source
 from fastsense.text.tokens import Tokens
@@ -31,6 +32,7 @@ class Run:
     folder: Path  # for the encoded corpus and its labels
     threads: int
     progress: Progress
+    labelled: Labelled | None = None
     history: dict[str, Any] = field(default_factory=dict)
 
     def train(self, source: Source, options: InputOptions) -> Model:
