@@ -1,15 +1,9 @@
-"""Reading: from each form of input to an encoded corpus, beside gensim and NLTK.
-
-FASTSENSE_DATA=... pytest bench/test_reading.py -s
-"""
+"""Reading: from each form of input to an encoded corpus, beside gensim and NLTK."""
 
 import csv
 import gzip
 import json
-import os
-import time
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -19,15 +13,12 @@ from fastsense.text.sources import InputOptions, read_texts
 from fastsense.text.tokenizer import tokenize
 
 THREADS = 2
-ROUNDS = 5
 
 
 @pytest.fixture(scope="module")
-def articles():
+def articles(wikipedia):
     """Two shards of Wikipedia: about ten million words."""
-    if "FASTSENSE_DATA" not in os.environ:
-        pytest.skip("needs the real data that FASTSENSE_DATA names")
-    shards = sorted(Path(os.environ["FASTSENSE_DATA"], "wikipedia").glob("*.jsonl"))[:2]
+    shards = sorted(wikipedia.glob("*.jsonl"))[:2]
     return [json.loads(line) for shard in shards for line in shard.read_bytes().splitlines()]
 
 
@@ -43,10 +34,6 @@ def sentences(articles):
 
 def json_lines(articles):
     return "".join(json.dumps(article, ensure_ascii=False) + "\n" for article in articles).encode()
-
-
-def as_json_lines(articles, folder):
-    (folder / "a.jsonl").write_bytes(json_lines(articles))
 
 
 def as_gzip_shards(articles, folder):
@@ -76,70 +63,46 @@ def encode(tmp_path):
     return encode
 
 
-def seconds(work, rounds=ROUNDS):
-    times = []
-    for _ in range(rounds):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def measure(benchmark, work, peer, peer_seconds):
-    """Times work that returns tokens, and records its rate and its speed beside the peer's."""
-    tokens = benchmark.pedantic(work, rounds=ROUNDS)
-    taken = benchmark.stats.stats.min
-    benchmark.extra_info.update(tokens_per_second=len(tokens) / taken, peer=peer, ratio=peer_seconds / taken)
-    print(
-        f"\n{benchmark.name}: {len(tokens) / taken / 1e6:.2f}M tokens/s, {peer_seconds / taken:.2f}x {peer}"
-    )
-    return tokens
-
-
-def test_pretokenized_beside_gensim(benchmark, encode, sentences, tmp_path):
+def test_pretokenized_beside_gensim(race, encode, ten_million):
     from gensim.models import Word2Vec
 
-    path = tmp_path / "a.txt"
-    path.write_bytes("\n".join(sentences).encode())
     peer = Word2Vec(workers=THREADS)
-    peer_seconds = seconds(lambda: peer.scan_vocab(corpus_file=str(path)), 3)
-    tokens = measure(benchmark, lambda: encode(path, pretokenized=True), "gensim's word count", peer_seconds)
-    assert set(tokens.forms) == set(peer.raw_vocab)
+    race(
+        lambda: encode(ten_million, pretokenized=True), lambda: peer.scan_vocab(corpus_file=str(ten_million))
+    )
+    assert set(encode(ten_million, pretokenized=True).forms) == set(peer.raw_vocab)
 
 
-def test_tokenizer_beside_nltk(benchmark, sentences):
+def test_tokenizer_beside_nltk(race, sentences):
     """One thread each. NLTK is given the sentences, and is asked for no spans."""
     from nltk.tokenize import NLTKWordTokenizer
 
-    sample, peer = sentences[:20_000], NLTKWordTokenizer()
-    peer_seconds = seconds(lambda: peer.tokenize_sents(sample), 3)
-    tokens = measure(benchmark, lambda: tokenize(sample), "NLTK", peer_seconds)
-    assert len(tokens) == pytest.approx(sum(map(len, peer.tokenize_sents(sample))), rel=0.01)
+    sample, peer = sentences[:10_000], NLTKWordTokenizer()
+    race(lambda: tokenize(sample), lambda: peer.tokenize_sents(sample))
+    assert len(tokenize(sample)) == pytest.approx(sum(map(len, peer.tokenize_sents(sample))), rel=0.01)
 
 
-@pytest.mark.parametrize("write", [as_json_lines, as_plain_text, as_csv, as_wikiextractor, as_gzip_shards])
-def test_form_beside_json_lines(benchmark, encode, articles, tmp_path_factory, write):
+@pytest.mark.parametrize("write", [as_plain_text, as_csv, as_wikiextractor, as_gzip_shards])
+def test_form_beside_json_lines(race, encode, articles, tmp_path_factory, write):
     peer, folder = tmp_path_factory.mktemp("peer"), tmp_path_factory.mktemp("form")
-    as_json_lines(articles, peer)
+    (peer / "a.jsonl").write_bytes(json_lines(articles))
     write(articles, folder)
-    tokens = measure(benchmark, lambda: encode(folder), "JSON Lines", seconds(lambda: encode(peer)))
-    assert len(tokens) == pytest.approx(len(encode(peer)), rel=0.001)
+    race(lambda: encode(folder), lambda: encode(peer))
+    assert len(encode(folder)) == pytest.approx(len(encode(peer)), rel=0.001)
 
 
-def test_one_sentence_texts_beside_a_file(benchmark, encode, sentences, tmp_path):
+def test_one_sentence_texts_beside_a_file(race, encode, sentences, tmp_path):
     path = tmp_path / "a.txt"
     path.write_bytes("\n".join(sentences).encode())
-    peer_seconds = seconds(lambda: encode(path, documents="line"))
-    tokens = measure(benchmark, lambda: encode(sentences), "a file of them", peer_seconds)
-    assert len(tokens.document_starts) == len(sentences) + 1
+    race(lambda: encode(sentences), lambda: encode(path, documents="line"))
+    assert len(encode(sentences).document_starts) == len(sentences) + 1
 
 
-def test_dump_beside_gensim(benchmark, encode):
+def test_dump_beside_gensim(race, encode):
     from gensim.corpora import WikiCorpus
     from gensim.test.utils import datapath
 
     path = datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")
     peer = WikiCorpus(path, processes=THREADS, dictionary={}, article_min_tokens=0)
-    peer_seconds = seconds(lambda: list(peer.get_texts()), 3)
-    tokens = measure(benchmark, lambda: encode(path), "gensim's WikiCorpus", peer_seconds)
-    assert len(tokens.document_starts) > 100
+    race(lambda: encode(path), lambda: list(peer.get_texts()), rounds=3)
+    assert len(encode(path).document_starts) > 100

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from fastsense.errors import InputError
+from fastsense.files import CODECS
 from fastsense.parallel import ordered_map
 from fastsense.text.blocks import BLOCK_BYTES
 
-DECOMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # each module is imported when it is needed
 BLOCKS_AHEAD = 32  # of each compressed file; two files a thread may be waiting
 MAX_DECOMPRESSING_THREADS = 8
 
@@ -34,7 +34,7 @@ class File:
 
     @property
     def decompressor(self) -> str | None:
-        return DECOMPRESSORS.get(self.path.suffix.lower()) if self.path else None
+        return CODECS.get(self.path.suffix.lower()) if self.path else None
 
     @property
     def plain_name(self) -> str:
