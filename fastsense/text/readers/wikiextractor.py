@@ -40,9 +40,14 @@ def read(stream: Stream, options: InputOptions) -> Iterator[Block | Record]:
 def _articles(text: bytes, last: int, name: str, line: int) -> Iterator[Record]:
     at = 0
     while at <= last:
-        opening, end = OPENING.match(text, at), text.index(END, at)
-        if not opening or opening.end() > end or text.find(b'<doc id="', opening.end(), end) >= 0:
+        opening = OPENING.match(text, at)
+        if not opening:
             raise _misshapen(text, at, name, line)
+        end = text.find(b"<", opening.end())  # a search for one byte is far quicker, and usually enough
+        if not text.startswith(END, end):
+            end = text.find(END, opening.end())
+            if end < 0 or text.find(b'<doc id="', opening.end(), end) >= 0:
+                raise _misshapen(text, at, name, line)
         yield Record(opening[1].decode(), _without_markup(text[opening.end() : end]).rstrip())
         at = end + len(END)
 
