@@ -8,6 +8,7 @@
 
 typedef struct {
     int dim;
+    int64_t word_stride; /* in floats */
     /* Word w adds weights[w] * (words[w] - centre) / lengths[w] to a context; its sense s, weights[w] * senses[s]. */
     const float *words, *centre, *weights, *lengths;
     const float *senses;

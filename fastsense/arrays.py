@@ -16,11 +16,18 @@ Bytes: TypeAlias = NDArray[np.uint8]
 Floats: TypeAlias = NDArray[np.float32]
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
+WRITE_BYTES = 8 << 20
+
 
 def write_arrays(folder: Path, arrays: Arrays) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+        with (folder / f"{name}.npy").open("wb") as file:
+            header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
+            np.lib.format.write_array_header_1_0(file, header)
+            # In parts, since np.save would copy a table with padded rows whole, or write it number by number.
+            for part in np.array_split(array, 1 + array.nbytes // WRITE_BYTES):
+                file.write(np.ascontiguousarray(part).data)
 
 
 class ArrayFolder:

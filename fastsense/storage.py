@@ -23,6 +23,7 @@ from fastsense.files import flush_to_disk, replacing
 FORMAT = "fastsense-model"
 FORMAT_VERSION = 1
 MANIFEST = "model.json"
+CHECKPOINT_FOLDER = "fastsense-checkpoint"
 ARRAYS_FOLDER = re.compile(r"arrays-[0-9a-f]{8}")
 LEFTOVER = re.compile(rf"{ARRAYS_FOLDER.pattern}|\.model\.json\.[0-9a-f]{{8}}")
 
@@ -82,7 +83,8 @@ def check_destination(path: Path) -> None:
         raise ModelError(f"Cannot save a model at {path}: {nearest} is a file. Choose another path.")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise ModelError(f"Cannot save a model at {path}: {nearest} is not writable. Choose another path.")
-    if path.exists() and not all(LEFTOVER.fullmatch(child.name) for child in path.iterdir()):
+    names = {child.name for child in path.iterdir()} - {CHECKPOINT_FOLDER} if path.exists() else set()
+    if not all(map(LEFTOVER.fullmatch, names)):
         try:
             _read_manifest(path)
         except ModelError as error:
@@ -92,24 +94,27 @@ def check_destination(path: Path) -> None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """Makes a second saver wait, so that neither deletes the arrays that the other is writing."""
+def locked(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Keeps two writers from deleting each other's files. Raises BlockingIOError rather than `wait`."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
     finally:
         os.close(descriptor)
 
 
-def save_model(path: Path, description: Mapping[str, Any], parts: Mapping[str, Arrays]) -> None:
+def save_model(
+    path: Path, description: Mapping[str, Any], parts: Mapping[str, Arrays], durable: bool = False
+) -> None:
+    """If `durable`, or if an old model goes next, this waits until the new one would outlast a power cut."""
     check_destination(path)
     folder = path / f"arrays-{secrets.token_hex(4)}"
     manifest = {"format": FORMAT, "version": FORMAT_VERSION, "arrays": folder.name, "parts": list(parts)}
     try:
         path.mkdir(parents=True, exist_ok=True)
-        with _locked(path):
-            _commit(folder, parts, {**manifest, **description})
+        with locked(path):
+            _commit(folder, parts, {**manifest, **description}, durable or (path / MANIFEST).exists())
             for child in path.iterdir():
                 if child != folder and LEFTOVER.fullmatch(child.name):
                     shutil.rmtree(child, ignore_errors=True) if child.is_dir() else child.unlink()
@@ -117,15 +122,14 @@ def save_model(path: Path, description: Mapping[str, Any], parts: Mapping[str, A
         raise ModelError(f"Could not save the model at {path}: {error.strerror or error}.") from error
 
 
-def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, Any]) -> None:
-    manifest_path = folder.with_name(MANIFEST)
+def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, Any], durable: bool) -> None:
     try:
         for name, arrays in parts.items():
             write_arrays(folder / name, arrays)
-        if manifest_path.exists():  # the old model goes next, so the new one must outlast a power cut
+        if durable:
             for written in (*folder.rglob("*"), folder):
                 flush_to_disk(written)
-        with replacing(manifest_path) as stream:
+        with replacing(folder.with_name(MANIFEST)) as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)

@@ -64,20 +64,19 @@ def test_a_model_can_be_saved_over_itself(saved):
 
 def test_a_full_disk_leaves_the_old_model(saved, small_model, monkeypatch):
     before = sorted(saved.rglob("*"))
-    save = np.save
 
-    def fill_up(path, *arguments, **options):
-        save(path, *arguments, **options)
-        if path.parent.name == "senses":
+    def fill_up(file, header):
+        file.write(b"half")
+        if Path(file.name).parent.name == "senses":
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(np, "save", fill_up)
+    monkeypatch.setattr(np.lib.format, "write_array_header_1_0", fill_up)
     with pytest.raises(ModelError, match="No space left"):
         small_model.save(saved)
     assert sorted(saved.rglob("*")) == before
 
 
-@pytest.mark.parametrize("fatal_call", ["numpy.save", "pathlib.Path.replace"])
+@pytest.mark.parametrize("fatal_call", ["numpy.lib.format.write_array_header_1_0", "pathlib.Path.replace"])
 @pytest.mark.parametrize("has_old_model", [True, False])
 def test_a_kill_midway_harms_nothing(saved, small_model, small_model_path, fatal_call, has_old_model):
     before = fastsense.load(saved).info()

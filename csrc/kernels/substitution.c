@@ -29,7 +29,7 @@ static float add_words(const sentence_state *state, int64_t first, int64_t end, 
         int32_t row = state->text->rows[token];
         if (row < 0 || state->text->tags[token] > FS_LAST_CONTENT_TAG) continue;
         float scale = factor * method->weights[row] / method->lengths[row];
-        fs_row_add(sum, method->words + (size_t)row * method->dim, scale, method->dim);
+        fs_row_add(sum, method->words + row * method->word_stride, scale, method->dim);
         weights += method->weights[row];
         scales += scale;
     }

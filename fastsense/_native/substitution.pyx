@@ -8,6 +8,7 @@ import numpy as np
 cdef extern from "substitution.h" nogil:
     ctypedef struct fs_substitution:
         int dim
+        int64_t word_stride
         const float *words
         const float *centre
         const float *weights
@@ -33,14 +34,16 @@ cdef extern from "substitution.h" nogil:
 
 def substitute(int isa, method, analysis, const int32_t[::1] rows, candidates, float temperature):
     space = method.senses.space
-    cdef const float[:, ::1] words = method.words.vectors, senses = method.senses.vectors
+    cdef const float[:, :] words = method.words.vectors
+    cdef const float[:, ::1] senses = method.senses.vectors
     cdef const float[::1] centre = space.centre, weights = space.weights, lengths = space.lengths
     cdef const int32_t[::1] row_of_sense = method.senses.row_of_sense
     cdef const int64_t[::1] sentence_starts = analysis.tokens.sentence_starts
     cdef const uint8_t[::1] tags = analysis.tags, widths = analysis.widths
     cdef fs_substitution settings = fs_substitution(
-        words.shape[1], &words[0, 0], &centre[0], &weights[0], &lengths[0], &senses[0, 0], &row_of_sense[0],
-        method.senses.focus, method.senses.margin, temperature, method.fewest_first, method.backoff,
+        words.shape[1], words.strides[0] // sizeof(float), &words[0, 0], &centre[0], &weights[0], &lengths[0],
+        &senses[0, 0], &row_of_sense[0], method.senses.focus, method.senses.margin, temperature,
+        method.fewest_first, method.backoff,
     )
     cdef fs_sentences text = fs_sentences(
         sentence_starts.shape[0] - 1, &sentence_starts[0], &rows[0], &tags[0], &widths[0]

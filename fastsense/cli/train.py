@@ -31,13 +31,18 @@ from fastsense.training.settings import PRESETS
     help="Also learn from given senses: SemCor, the gloss corpus or unified WSD XML. May be repeated.",
 )
 @click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
+@click.option("--resume", is_flag=True, help="Go on from the checkpoint in MODEL, if it holds one.")
+@click.option("--checkpoint-minutes", default=10.0, show_default=True, help="The time between checkpoints.")
 @threads_option
 @input_options
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def train(corpus: tuple[Path, ...], output: Path, quiet: bool, **options: Any) -> None:
     """Learn word and sense vectors from files, folders or standard input (-)."""
-    storage.check_destination(output)
-    model = training.train(corpus, progress=not quiet, **options)
-    model.save(output)
+    try:
+        model = training.train(corpus, output, progress=not quiet, **options)
+    except (KeyboardInterrupt, SystemExit):
+        if (output / storage.CHECKPOINT_FOLDER).exists():
+            click.echo("Stopped. The same command with --resume goes on from here.", err=True)
+        raise
     if not quiet:
         click.echo(f"Saved {len(model.words.vocabulary):,} words at {output}.", err=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from fastsense.arrays import Floats
+from fastsense.arrays import Floats, Ids
 from fastsense.embedding.geometry import chunks, dots, lengths, normalise
 from fastsense.embedding.senses import WordSpace
 from fastsense.embedding.words import Vocabulary, WordVectors
@@ -30,10 +30,10 @@ def mean_glosses(words: WordVectors, inventory: Inventory, delta: float) -> Floa
     sense_lemmas = inventory.entry_lemmas[inventory.sense_entries]
     means = np.empty((len(sense_lemmas), words.dim), np.float32)
     for chunk in chunks(len(means)):
-        gloss, lemma = glosses[inventory.sense_synsets[chunk]], lemmas[sense_lemmas[chunk]]
-        others = gloss - gloss.multiply(lemma > 0)
-        kept = _near(others, words.vectors, lemma @ words.vectors, delta)
-        means[chunk] = kept @ words.vectors / np.maximum(kept.sum(axis=1), 1)[:, None]
+        gloss, lemma, rows = _narrowed(glosses[inventory.sense_synsets[chunk]], lemmas[sense_lemmas[chunk]])
+        vectors = words.vectors[rows]
+        kept = _near(gloss - gloss.multiply(lemma > 0), vectors, lemma @ vectors, delta)
+        means[chunk] = kept @ vectors / np.maximum(kept.sum(axis=1), 1)[:, None]
     return means
 
 
@@ -72,12 +72,19 @@ def _synset_bases(words: WordVectors, space: WordSpace, inventory: Inventory, de
     lemmas = synset_lemmas @ _lemma_words(words.vocabulary, inventory)
     bases = np.empty((glosses.shape[0], words.dim), np.float32)
     for chunk in chunks(len(bases)):
-        gloss, lemma = glosses[chunk], lemmas[chunk]
-        rows = np.union1d(gloss.indices, lemma.indices)
+        gloss, lemma, rows = _narrowed(glosses[chunk], lemmas[chunk])
         placed = space.place(words, rows) * space.weights[rows, None]
-        names = normalise(lemma[:, rows] @ placed)
-        bases[chunk] = normalise(_near(gloss[:, rows], placed, names, delta) @ placed) + LEMMA_WEIGHT * names
+        names = normalise(lemma @ placed)
+        bases[chunk] = normalise(_near(gloss, placed, names, delta) @ placed) + LEMMA_WEIGHT * names
     return normalise(bases)
+
+
+def _narrowed(
+    gloss: sparse.csr_array, lemma: sparse.csr_array
+) -> tuple[sparse.csr_array, sparse.csr_array, Ids]:
+    """Both with only the words that either uses, and those words, so that no whole table is copied."""
+    rows = np.union1d(gloss.indices, lemma.indices)
+    return gloss[:, rows], lemma[:, rows], rows
 
 
 def _near(members: sparse.csr_array, vectors: Floats, anchors: Floats, delta: float) -> sparse.csr_array:

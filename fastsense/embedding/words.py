@@ -39,12 +39,7 @@ class Vocabulary:
 @dataclass(frozen=True, eq=False)
 class WordVectors:
     vocabulary: Vocabulary
-    vectors: Floats  # (words, dim)
-
-    @classmethod
-    def copied(cls, vocabulary: Vocabulary, vectors: Floats) -> Self:
-        """From the padded rows of a trainer, which may go on changing them."""
-        return cls(vocabulary, np.array(vectors, order="C"))
+    vectors: Floats  # (words, dim); during training, a view of the trainer's padded rows
 
     @classmethod
     def read(cls, folder: ArrayFolder) -> Self:

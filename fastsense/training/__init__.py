@@ -1,9 +1,11 @@
 """The stages of training, in order."""
 
+import os
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fastsense.checks import check_real
 from fastsense.inventory import bundled
 from fastsense.model import Model
 from fastsense.parallel import thread_count
@@ -17,27 +19,36 @@ if TYPE_CHECKING:
 
 def train(
     corpus: Source,
+    output: str | os.PathLike[str] | None = None,
     *,
     preset: str = "default",
     labelled: "LabelledPaths" = None,
+    resume: bool = False,
+    checkpoint_minutes: float = 10,
     threads: int | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Model:
     """Learns a model from a path, or from an iterable of Paths, texts or token lists, which is read once.
 
+    With `output`, the model is saved there, and until then that folder holds checkpoints to `resume` from.
     `labelled` names text whose senses are given, for the supervised methods.
     `options` are the fields of `Settings`, each overriding the preset, and of `InputOptions`.
     """
     # Tagging, which must start fast, imports this module too.
-    from tempfile import TemporaryDirectory
-
+    from fastsense.training.checkpoints import workspace
     from fastsense.training.stages import Run
     from fastsense.training.supervision import read_supervision
 
     reading = {field.name: options.pop(field.name) for field in fields(InputOptions) if field.name in options}
     settings = choose_settings(preset, options)
-    supervision = read_supervision(labelled, settings, bundled())
-    with TemporaryDirectory(prefix="fastsense-") as folder:
-        run = Run(settings, Path(folder), thread_count(threads), Progress(progress), supervision)
-        return run.train(corpus, InputOptions(**reading))
+    threads, input_options = thread_count(threads), InputOptions(**reading)
+    check_real("checkpoint_minutes", checkpoint_minutes, 0, float("inf"))
+    with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
+        supervision = read_supervision(labelled, settings, bundled())
+        model = Run(settings, checkpoints, threads, Progress(progress), supervision).train(
+            corpus, input_options
+        )
+        if output is not None:
+            model.save(output)
+    return model

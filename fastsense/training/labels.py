@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import Counts, Ids
+from fastsense.arrays import ArrayFolder, Arrays, Counts, Ids
+from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
 from fastsense.progress import Advance
 from fastsense.text.analyzer import Analyzer
@@ -20,6 +22,15 @@ class Labels:
     senses: Ids  # the senses that were labelled, most frequent first
     counts: Counts
     rows: Ids  # per token, a position in `senses` or -1; mapped from a file
+
+    @classmethod
+    def read(cls, folder: ArrayFolder, tokens: int, inventory: Inventory) -> Self:
+        senses = folder.read_ids("senses", np.int32, None, below=len(inventory.sense_synsets))
+        rows = folder.read_ids("rows", np.int32, tokens, below=len(senses), optional=True)
+        return cls(senses, folder.read("counts", np.int64, len(senses)), rows)
+
+    def arrays(self) -> Arrays:
+        return vars(self)
 
 
 def label_corpus(teacher: Substitution, tokens: Tokens, path: Path, threads: int, advance: Advance) -> Labels:

@@ -33,7 +33,9 @@ def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -
 
 def starting_rows(senses: SenseVectors, wanted: Ids, settings: Settings) -> Floats:
     """The gloss vectors of some senses, moved back among the word vectors if they were centred."""
-    vectors: Floats = senses.vectors[senses.row_of_sense[wanted]]
+    rows = senses.row_of_sense[wanted]
+    vectors = np.zeros((len(rows), senses.vectors.shape[1]), np.float32)
+    vectors[rows >= 0] = senses.vectors[rows[rows >= 0]]
     if settings.smooth:
         vectors *= np.median(senses.space.lengths)
         vectors += senses.space.centre

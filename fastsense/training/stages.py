@@ -1,43 +1,49 @@
-"""Chen, Liu and Sun's three stages: word vectors, senses labelled by their glosses, and joint training."""
+"""Chen, Liu and Sun's three stages: word vectors, senses labelled by a teacher, and joint training."""
 
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from fastsense.arrays import Ids
 from fastsense.embedding.senses import SenseVectors
-from fastsense.embedding.skipgram import SkipGram
+from fastsense.embedding.skipgram import table_bytes
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import TrainingError
 from fastsense.inventory import bundled
+from fastsense.inventory.inventory import Inventory
+from fastsense.memory import usable_bytes
 from fastsense.model import Model
 from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.corpus import Corpus, encode_corpus
 from fastsense.text.sources import InputOptions, Source
 from fastsense.text.tokens import Tokens
-from fastsense.training.labels import label_corpus
+from fastsense.training.checkpoints import Checkpoints
+from fastsense.training.labels import Labels, label_corpus
+from fastsense.training.passes import Passes
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
 from fastsense.version import VERSION
 from fastsense.wsd.substitution import Substitution
 
-# Joint training refines finished word vectors, and at the full learning rate it would unsettle them.
-JOINT_ALPHA_SHARE = 0.4
-
 
 @dataclass(eq=False)
 class Run:
     settings: Settings
-    folder: Path  # for the encoded corpus and its labels
+    checkpoints: Checkpoints
     threads: int
     progress: Progress
     labelled: Labelled | None = None
+    inventory: Inventory = field(default_factory=bundled)
     history: dict[str, Any] = field(default_factory=dict)
 
     def train(self, source: Source, options: InputOptions) -> Model:
-        corpus = encode_corpus(source, options, self.folder, self.threads, self.progress)
+        self.checkpoints.require_settings(asdict(self.settings) | {"inventory": self.inventory.fingerprint})
+        corpus = encode_corpus(source, options, self.checkpoints.scratch, self.threads, self.progress)
         tokens = corpus.tokens
+        labelled = {"labelled text": self.labelled.analysis.tokens} if self.labelled else {}
+        self.checkpoints.require_texts({"corpus": tokens} | labelled)
         vocabulary, row_of_form = self.count_words(corpus)
         self.history.update(
             fastsense=VERSION,
@@ -46,13 +52,8 @@ class Run:
             documents=len(tokens.document_starts) - 1,
             tokens=len(tokens),
         )
-        skipgram = SkipGram(vocabulary.counts, self.settings, self.threads)
-        with self.progress.stage("Word vectors", self.settings.epochs * len(tokens)) as advance:
-            self.history["word_losses"] = skipgram.train(tokens, row_of_form, advance)
-        if self.settings.words_only:
-            return Model(WordVectors.copied(vocabulary, skipgram.word_inputs), history=self.history)
-        words, senses = self.learn_senses(skipgram, vocabulary, tokens, row_of_form)
-        return Model(words, senses, history=self.history)
+        words, senses = self.learn_vectors(vocabulary, tokens, row_of_form)
+        return Model(words, senses, self.inventory, history=self.history)
 
     def count_words(self, corpus: Corpus) -> tuple[Vocabulary, Ids]:
         if not len(corpus.tokens):
@@ -64,32 +65,51 @@ class Run:
                 f"Fewer than two words occur at least {self.settings.min_count} times in "
                 f"{len(corpus.tokens):,} tokens. Give more text, or lower min_count."
             )
+        self.check_memory(vocabulary)
         return vocabulary, vocabulary.strings.find_all(forms)
 
-    def learn_senses(
-        self, skipgram: SkipGram, vocabulary: Vocabulary, tokens: Tokens, row_of_form: Ids
-    ) -> tuple[WordVectors, SenseVectors]:
-        settings = self.settings
-        words = WordVectors.copied(vocabulary, skipgram.word_inputs)
-        senses = from_glosses(words, bundled(), settings)
-        if not settings.sense_epochs:
-            return words, senses
-        with self.progress.stage("Labelling", len(tokens)) as advance:
-            teacher = Substitution(words, senses, backoff=False)
-            labels = label_corpus(teacher, tokens, self.folder / "senses.bin", self.threads, advance)
-        self.history["labelled_tokens"] = int(labels.counts.sum())
-        initial = starting_rows(senses, labels.senses, settings)
-        del teacher, words, senses  # the large tables are made again from the final word vectors
-        skipgram.add_senses(initial, labels.counts)
-        with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
-            self.history["sense_losses"] = skipgram.train(
-                tokens,
-                row_of_form,
-                advance,
-                senses=labels.rows,
-                epochs=settings.sense_epochs,
-                alpha=JOINT_ALPHA_SHARE * settings.alpha,
+    def check_memory(self, vocabulary: Vocabulary) -> None:
+        """The system grants more memory than it has, and kills the process when that is used."""
+        senses = 0 if self.settings.words_only else len(self.inventory.sense_synsets)
+        needed, usable = table_bytes(len(vocabulary) + senses, self.settings.dim), usable_bytes()
+        if needed > usable:
+            raise TrainingError(
+                f"{len(vocabulary):,} words and {senses:,} senses of {self.settings.dim:,} dimensions "
+                f"need about {needed / 1e9:,.1f} GB, but there are {usable / 1e9:,.1f} GB of memory. "
+                "Raise min_count or lower dim."
             )
-        words = WordVectors.copied(vocabulary, skipgram.word_inputs)
-        senses = from_glosses(words, bundled(), settings)
-        return words, with_learned(senses, labels, skipgram.sense_inputs, settings)
+
+    def learn_vectors(
+        self, vocabulary: Vocabulary, tokens: Tokens, row_of_form: Ids
+    ) -> tuple[WordVectors, SenseVectors | None]:
+        settings = self.settings
+        passes = Passes(vocabulary, tokens, row_of_form, settings, self.threads, self.checkpoints)
+        with self.progress.stage("Word vectors", settings.epochs * len(tokens)) as advance:
+            self.history["word_losses"] = passes.train_words(advance)
+        labels = None
+        if settings.sense_epochs and not settings.words_only:
+            labels = self.start_senses(passes, WordVectors(vocabulary, passes.skipgram.word_inputs))
+            with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
+                self.history["sense_losses"] = passes.train_jointly(labels, advance)
+        word_rows, learned = passes.finish()
+        words = WordVectors(vocabulary, np.ascontiguousarray(word_rows))
+        del word_rows  # it holds the padded table
+        if settings.words_only:
+            return words, None
+        senses = from_glosses(words, self.inventory, settings)
+        return words, with_learned(senses, labels, learned, settings) if labels else senses
+
+    def start_senses(self, passes: Passes, words: WordVectors) -> Labels:
+        """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""
+        glosses = from_glosses(words, self.inventory, self.settings)
+        if saved := self.checkpoints.restored("labels"):
+            labels = Labels.read(saved, len(passes.tokens), self.inventory)
+        else:
+            with self.progress.stage("Labelling", len(passes.tokens)) as advance:
+                teacher = Substitution(words, glosses, backoff=False)
+                path = self.checkpoints.scratch / "senses.bin"
+                labels = label_corpus(teacher, passes.tokens, path, self.threads, advance)
+            self.checkpoints.offer("labels", labels.arrays)
+        self.history["labelled_tokens"] = int(labels.counts.sum())
+        passes.add_senses(labels, starting_rows(glosses, labels.senses, self.settings))
+        return labels

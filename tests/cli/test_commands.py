@@ -1,13 +1,11 @@
 import gzip
 import json
-import signal
 import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
 
-import fastsense
 from fastsense.cli import main
 
 FASTSENSE = [sys.executable, "-m", "fastsense"]
@@ -111,14 +109,3 @@ def test_a_closed_pipe_ends_quietly(small_model_path, news_path):
         assert process.stdout.read(6) == b'{"id":'
         process.stdout.close()
         assert process.stderr.read() == b""
-
-
-def test_ctrl_c_stops_training_and_keeps_the_old_model(small_model, news_path, tmp_path):
-    small_model.save(tmp_path)
-    command = [*FASTSENSE, "train", news_path, "-o", tmp_path, "--epochs", "100000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if "Word vectors" in line)
-        process.send_signal(signal.SIGINT)
-        assert "Traceback" not in process.communicate(timeout=30)[1]
-    assert process.returncode != 0
-    assert fastsense.load(tmp_path).info() == small_model.info()

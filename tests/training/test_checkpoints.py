@@ -1,0 +1,140 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import nullcontext
+
+import numpy as np
+import pytest
+
+import fastsense
+from fastsense import SettingsError, TrainingError
+from fastsense.progress import Progress
+from fastsense.storage import CHECKPOINT_FOLDER
+from fastsense.training import checkpoints, stages
+
+OPTIONS = {"dim": 4, "epochs": 3, "sense_epochs": 2, "threads": 1}
+COMMAND = [sys.executable, "-m", "fastsense", "train", "--dim=4", "--threads=1"]
+
+
+def arrays_of(path):
+    (folder,) = path.glob("arrays-*")
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.npy")}
+
+
+def interrupt(monkeypatch, stage):
+    """Presses Ctrl-C when the stage first reports work."""
+    begin = Progress.stage
+
+    def stopping(self, title, *arguments):
+        context = begin(self, title, *arguments)
+        if title != stage:
+            return context
+        monkeypatch.setattr(Progress, "stage", begin)
+
+        def advance(done, loss=None):
+            if done:
+                raise KeyboardInterrupt
+
+        return nullcontext(advance)
+
+    monkeypatch.setattr(Progress, "stage", stopping)
+
+
+@pytest.fixture
+def stopped(news, tmp_path, monkeypatch):
+    interrupt(monkeypatch, "Word vectors")
+    with pytest.raises(KeyboardInterrupt):
+        fastsense.train(news, tmp_path, **OPTIONS)
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def unbroken(news, tmp_path_factory):
+    path = tmp_path_factory.mktemp("unbroken")
+    fastsense.train(news, path, **OPTIONS)
+    return path
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Word vectors", "Labelling", "Sense vectors"])
+def test_a_resumed_run_equals_an_unbroken_one(news, unbroken, tmp_path, monkeypatch, stage):
+    interrupt(monkeypatch, stage)
+    with pytest.raises(KeyboardInterrupt):
+        fastsense.train(iter(news), tmp_path, **OPTIONS)
+    assert (tmp_path / CHECKPOINT_FOLDER).exists() == (stage != "Reading")
+    if stage == "Sense vectors":
+        monkeypatch.delattr(stages, "label_corpus")  # finished work is not done again
+    model = fastsense.train(iter(news), tmp_path, resume=True, **OPTIONS)
+    assert arrays_of(tmp_path) == arrays_of(unbroken)
+    assert model.history["word_losses"] == pytest.approx(fastsense.load(unbroken).history["word_losses"])
+    assert not (tmp_path / CHECKPOINT_FOLDER).exists()
+
+
+def test_other_settings_or_text_are_refused_by_name(news, stopped):
+    with pytest.raises(SettingsError, match="window was 8 and is 3"):
+        fastsense.train(news, stopped, resume=True, window=3, **OPTIONS)
+    with pytest.raises(SettingsError, match="corpus's token count was"):
+        fastsense.train(news[1:], stopped, resume=True, **OPTIONS)
+    with pytest.raises(SettingsError, match="corpus's checksum was"):
+        fastsense.train(news[::-1], stopped, resume=True, **OPTIONS)
+    assert (stopped / CHECKPOINT_FOLDER / "skipgram").exists()
+
+
+def test_only_a_short_run_is_started_over_without_asking(news, stopped, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SettingsError, match="--resume"):
+        patch.setattr(checkpoints, "WORTH_KEEPING_SECONDS", 0)
+        fastsense.train(news, stopped, **OPTIONS)
+    assert fastsense.train(news, stopped, words_only=True, dim=7).words.dim == 7
+
+
+def test_two_runs_cannot_share_a_folder(news, tmp_path):
+    with checkpoints.workspace(tmp_path, False, 60), pytest.raises(SettingsError, match="Another run"):
+        fastsense.train(news, tmp_path)
+
+
+def test_tables_that_would_not_fit_are_refused_with_the_estimate(news, monkeypatch):
+    monkeypatch.setattr(stages, "usable_bytes", lambda: 10**9)
+    with pytest.raises(TrainingError, match=r"need about 1\.7 GB, but there are 1\.0 GB"):
+        fastsense.train(news, dim=1000)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_a_checkpoint_and_the_old_model(small_model, news_path, tmp_path, stop):
+    small_model.save(tmp_path)
+    command = [*COMMAND, news_path, "-o", tmp_path, "--epochs=100000"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while "Word vectors" not in (shown := os.read(process.stderr.fileno(), 4096).decode(errors="ignore")):
+            assert shown
+        time.sleep(0.2)
+        process.send_signal(stop)
+        messages = process.communicate(timeout=30)[1]
+    assert process.returncode != 0
+    assert "--resume" in messages
+    assert "Traceback" not in messages
+    assert np.load(next(tmp_path.rglob("position.npy")))[0] > 0
+    assert fastsense.load(tmp_path).info() == small_model.info()
+
+
+def test_kills_at_random_moments_lose_nothing(news, tmp_path):
+    """Each child is killed, and the parent finishes its run. They are forked, which saves their start-up."""
+    options = OPTIONS | {"preset": "chen2014", "checkpoint_minutes": 0}
+    corpus, started = news[:100], time.monotonic()
+    fastsense.train(corpus, tmp_path / "unbroken", **options)
+    moments = np.random.default_rng(0).uniform(0, time.monotonic() - started, 20)
+    output, old, resumed = tmp_path / "model", fastsense.train(news[:9], words_only=True, dim=2), 0
+    for moment in moments:
+        old.save(output)
+        if not (child := os.fork()):
+            try:
+                fastsense.train(corpus, output, **options)
+            finally:
+                os._exit(0)
+        time.sleep(moment)
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
+        assert fastsense.load(output).words.dim in (2, 4)
+        resumed += any(output.glob("*/*/model.json"))
+        fastsense.train(corpus, output, resume=True, **options)
+        assert arrays_of(output) == arrays_of(tmp_path / "unbroken")
+    assert resumed
