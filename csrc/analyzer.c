@@ -3,10 +3,6 @@
 enum { OWN_LEMMA, BASE_LEMMA };
 enum { MIN_TITLE_CAPITALS = 3 };
 
-static const fs_candidates *candidates_at(const fs_sentence *sentence, int64_t at) {
-    return &sentence->analyzer->candidates[sentence->ids[at]];
-}
-
 static bool is_caseless(const fs_sentence *sentence) {
     int64_t shapes[FS_UPPER + 1] = {0}, small_words = 0;
     for (int64_t at = sentence->start; at < sentence->end; at++) {
@@ -23,8 +19,9 @@ static bool is_caseless(const fs_sentence *sentence) {
 /* "Found" may be a lemma or a form of "find"; "glasses" may be a lemma or a form of "glass". */
 static int32_t choose_lemma(const fs_sentence *sentence, int64_t at, unsigned pos) {
     const fs_lexicon *lexicon = sentence->analyzer->lexicon;
-    int32_t own = candidates_at(sentence, at)->own[pos], base = candidates_at(sentence, at)->base[pos];
+    int32_t own = fs_candidates_at(sentence, at)->own[pos], base = fs_candidates_at(sentence, at)->base[pos];
     if (own < 0 || base < 0) return own < 0 ? base : own;
+    if (pos == FS_VERB && fs_token_is(sentence, at - 1, "to")) return own;
 
     uint32_t word = fs_form_at(sentence, at)->word, before = fs_form_at(sentence, at - 1)->word;
     unsigned own_level = fs_count_level(fs_entry_count(lexicon, own));
@@ -45,21 +42,37 @@ static int32_t choose_lemma(const fs_sentence *sentence, int64_t at, unsigned po
     return fs_choose(sentence, &features, 1 << OWN_LEMMA | 1 << BASE_LEMMA, right) == OWN_LEMMA ? own : base;
 }
 
+static bool is_forename(const fs_sentence *sentence, int64_t at) {
+    return fs_entry_kind(sentence->analyzer->lexicon, fs_candidates_at(sentence, at)->name) & FS_ANYONE;
+}
+
+/* "US" among words in lower case, or "the us" where there is no case. */
+static bool is_acronym(const fs_sentence *sentence, int64_t at) {
+    if (!(fs_candidates_at(sentence, at)->word_kind & FS_ACRONYM)) return false;
+    return fs_shape_at(sentence, at) == FS_UPPER || fs_token_is(sentence, at - 1, "the");
+}
+
 /* WordNet's Bush or Wilson is seldom the one in the text, and "Jack London" is not a city. */
 static int32_t name_entry(const fs_sentence *sentence, int64_t at) {
-    const fs_candidates *found = candidates_at(sentence, at);
+    const fs_candidates *found = fs_candidates_at(sentence, at);
     unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, found->name);
     bool follows_name = fs_tag_at(sentence, at - 1) == FS_PROPN;
+    if (follows_name && is_forename(sentence, at - 1)) return -1;
     if (kind & FS_ANYONE || (kind & FS_SOMEONE && (follows_name || fs_tag_at(sentence, at + 1) == FS_PROPN)))
         return -1;
-    /* "US" and "WHO" are names; "Us" and "A" are not. */
-    if (found->word_kind & FS_FUNCTION_WORD && fs_form_at(sentence, at)->shape != FS_UPPER) return -1;
-    return found->name;
+    return found->word_kind & FS_ACRONYM && !is_acronym(sentence, at) ? -1 : found->name;
 }
 
 static void take_word(const fs_sentence *sentence, int64_t at) {
-    const fs_candidates *found = candidates_at(sentence, at);
+    const fs_candidates *found = fs_candidates_at(sentence, at);
     uint8_t *tag = &sentence->out.tags[at];
+    /* "Mrs Paris" */
+    if (at > sentence->start && fs_candidates_at(sentence, at - 1)->word_kind & FS_TITLE && !found->word_kind &&
+        fs_shape_at(sentence, at) >= FS_CAPITAL && fs_tag_at(sentence, at - 1) == FS_PROPN) {
+        *tag = FS_PROPN;
+        return;
+    }
+    if (is_acronym(sentence, at)) *tag = FS_PROPN;
     /* "European" in "European Commission" */
     if (*tag == FS_PROPN && fs_entry_kind(sentence->analyzer->lexicon, found->own[FS_ADJ]) & FS_MOSTLY_NAMED &&
         (fs_tag_at(sentence, at + 1) == FS_PROPN || found->name < 0) && !found->word_kind)
@@ -72,18 +85,26 @@ static void take_word(const fs_sentence *sentence, int64_t at) {
     sentence->out.entries[at] = entry;
 }
 
+static int english_evidence(const fs_sentence *sentence, int64_t at) {
+    int evidence = fs_form_at(sentence, at)->english;
+    bool inside_name = evidence < 0 && fs_tag_at(sentence, at - 1) == FS_PROPN &&
+                       fs_shape_at(sentence, at + 1) == FS_CAPITAL;
+    return inside_name ? 0 : evidence; /* "Alfonso de Borgia" */
+}
+
 static void analyze_sentence(const fs_sentence *sentence) {
     fs_analysis out = sentence->out;
     fs_tag_sentence(sentence);
     int64_t english = 0;
     for (int64_t at = sentence->start; at < sentence->end; at++) out.entries[at] = -1, out.widths[at] = 1;
     for (int64_t at = sentence->start; at < sentence->end; at += out.widths[at]) {
-        if (candidates_at(sentence, at)->begins_phrase && fs_take_phrase(sentence, at)) {
+        uint32_t next_words = fs_candidates_at(sentence, at)->next_words;
+        if (fs_may_continue(sentence, at + 1, next_words) && fs_take_phrase(sentence, at)) {
             english++; /* even "Los Angeles" and "de facto" */
             continue;
         }
         take_word(sentence, at);
-        english += fs_form_at(sentence, at)->english;
+        english += english_evidence(sentence, at);
     }
     if (english >= 0) return;
     /* French "pain" and German "war" are not WordNet's. */

@@ -8,6 +8,9 @@
 /* How a form is written. The last two depend on the sentence, so only tokens have them. */
 enum { FS_NO_LETTERS, FS_LOWER, FS_CAPITAL, FS_UPPER, FS_FIRST_CAPITAL, FS_CASELESS };
 
+/* These stand in for the hashes of whole groups of forms. */
+enum { FS_STOP = 1 << 15, FS_NUMBER, FS_SIGN };
+
 /* What the tagger knows of a form before it sees any context. */
 typedef struct {
     fs_scores scores; /* from the features of the form alone */
@@ -15,6 +18,7 @@ typedef struct {
     uint16_t suffix;  /* a hash of its last three letters */
     uint16_t profile; /* how common each part of speech is, with its ending; for a function word, the word */
     uint16_t guess;   /* the same with only the commonest part of speech */
+    uint16_t tags;    /* those it can have */
     uint8_t likely;   /* that part of speech */
     uint8_t shape;
     uint8_t naming;   /* whether it can be a name or a common word */
@@ -56,13 +60,22 @@ typedef struct {
 } fs_sentence;
 
 static inline const fs_form *fs_form_at(const fs_sentence *sentence, int64_t at) {
-    static const fs_form outside = {.likely = FS_TAGS, .settled = FS_TAGS};
+    /* The edges look like a full stop, so that text without one is tagged alike. */
+    static const fs_form edge = {
+        .word = FS_STOP, .suffix = FS_STOP, .profile = FS_STOP, .guess = FS_STOP, .likely = FS_PUNCT};
     bool inside = at >= sentence->start && at < sentence->end;
-    return inside ? &sentence->analyzer->forms[sentence->ids[at]] : &outside;
+    return inside ? &sentence->analyzer->forms[sentence->ids[at]] : &edge;
 }
 
 static inline unsigned fs_tag_at(const fs_sentence *sentence, int64_t at) {
     return at >= sentence->start && at < sentence->end ? sentence->out.tags[at] : FS_TAGS;
+}
+
+static inline bool fs_token_is(const fs_sentence *sentence, int64_t at, const char *word) {
+    if (at < sentence->start || at >= sentence->end) return false;
+    const fs_strings *lowered = &sentence->analyzer->lowered;
+    return fs_string_length(lowered, sentence->ids[at]) == strlen(word) &&
+           !memcmp(fs_string_at(lowered, sentence->ids[at]), word, strlen(word));
 }
 
 static inline unsigned fs_shape_at(const fs_sentence *sentence, int64_t at) {
@@ -71,8 +84,8 @@ static inline unsigned fs_shape_at(const fs_sentence *sentence, int64_t at) {
     if (sentence->caseless) return FS_CASELESS;
     if (shape != FS_CAPITAL || at == sentence->start) return shape == FS_CAPITAL ? FS_FIRST_CAPITAL : shape;
     /* A quotation, or what follows a colon, may begin as a sentence does. */
-    uint8_t before = *fs_string_at(&sentence->analyzer->lowered, sentence->ids[at - 1]);
-    bool opens = fs_form_at(sentence, at - 1)->settled == FS_PUNCT && before != ',' && before != '&';
+    bool opens = fs_form_at(sentence, at - 1)->settled == FS_PUNCT && !fs_token_is(sentence, at - 1, ",") &&
+                 !fs_token_is(sentence, at - 1, "&");
     return opens ? FS_FIRST_CAPITAL : FS_CAPITAL;
 }
 
@@ -94,6 +107,17 @@ void fs_describe_forms(const fs_analyzer *analyzer, const fs_strings *written, f
 void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form *form, fs_features *features);
 
 void fs_tag_sentence(const fs_sentence *sentence);
+
+static inline const fs_candidates *fs_candidates_at(const fs_sentence *sentence, int64_t at) {
+    return &sentence->analyzer->candidates[sentence->ids[at]];
+}
+
+/* Whether there is a token at `at` that could be one of these next words of a multiword lemma. */
+static inline bool fs_may_continue(const fs_sentence *sentence, int64_t at, uint32_t next_words) {
+    if (at == sentence->end) return false;
+    const uint8_t *bits = fs_candidates_at(sentence, at)->word_bits;
+    return (next_words >> bits[0] | next_words >> bits[1]) & 1;
+}
 
 /* Sets the multiword entry that starts at a token, if there is one. */
 bool fs_take_phrase(const fs_sentence *sentence, int64_t at);

@@ -16,13 +16,13 @@ static void update(float *restrict weights, float *restrict squares, const float
 
 int fs_learn(fs_learner *learner, const fs_features *features, unsigned classes, unsigned right) {
     float whole[FS_CLASSES] = {0}, scores[FS_CLASSES] = {0}; /* without and with dropout */
-    size_t kept[FS_MAX_FEATURES];
-    int kept_count = 0;
+    int kept[FS_MAX_FEATURES], kept_count = 0;
     for (int i = 0; i < features->count; i++) {
         size_t row = (size_t)features->rows[i] * FS_CLASSES;
         float share = uniform(learner) < learner->dropout ? 0 : 1 / (1 - learner->dropout);
-        if (share) kept[kept_count++] = row;
+        if (share) kept[kept_count++] = i;
         for (int class = 0; class < FS_CLASSES; class++) {
+            if (i < features->narrow_count && class != features->narrow_class) continue;
             whole[class] += learner->weights[row + class];
             scores[class] += share * learner->weights[row + class];
         }
@@ -43,7 +43,12 @@ int fs_learn(fs_learner *learner, const fs_features *features, unsigned classes,
     if (total_right > 0.999f * total) return best;
     for (int class = 0; class < FS_CLASSES; class++)
         gradient[class] *= 1 / total - (right >> class & 1) / total_right;
-    for (int i = 0; i < kept_count; i++)
-        update(learner->weights + kept[i], learner->squared_gradients + kept[i], gradient, learner->rate);
+    float narrow[FS_CLASSES] = {0};
+    narrow[features->narrow_class] = gradient[features->narrow_class];
+    for (int i = 0; i < kept_count; i++) {
+        size_t row = (size_t)features->rows[kept[i]] * FS_CLASSES;
+        update(learner->weights + row, learner->squared_gradients + row,
+               kept[i] < features->narrow_count ? narrow : gradient, learner->rate);
+    }
     return best;
 }

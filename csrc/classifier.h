@@ -7,7 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 
-/* As in fastsense/text/pos_tagger.py. */
 enum { FS_ROW_BITS = 17, FS_CLASSES = 16, FS_MAX_FEATURES = 64 };
 
 typedef struct { int16_t of[FS_CLASSES]; } fs_scores;
@@ -15,6 +14,7 @@ typedef struct { int16_t of[FS_CLASSES]; } fs_scores;
 typedef struct {
     uint32_t rows[FS_MAX_FEATURES];
     int count;
+    int narrow_count, narrow_class; /* the first rows speak for this one class alone */
     uint32_t next_template;
 } fs_features;
 
@@ -29,7 +29,7 @@ typedef struct {
 enum { FS_FORM_FEATURES = 1 << 8, FS_TAG_FEATURES = 2 << 8, FS_LEMMA_FEATURES = 3 << 8, FS_PHRASE_FEATURES = 4 << 8 };
 
 static inline void fs_features_start(fs_features *features, uint32_t first_template) {
-    features->count = 0;
+    features->count = features->narrow_count = features->narrow_class = 0;
     features->next_template = first_template;
 }
 
@@ -43,9 +43,9 @@ static inline void fs_add(fs_features *features, uint32_t a, uint32_t b, uint32_
 static inline fs_scores fs_score(const int8_t *weights, const fs_features *features, fs_scores scores) {
     typedef int16_t wide __attribute__((vector_size(16)));
     typedef uint16_t unsigned_wide __attribute__((vector_size(16)));
-    /* Shifts widen the even and the odd bytes, which every instruction set does quickly. */
+    /* Shifts widen the even and the odd bytes (little-endian), which every instruction set does quickly. */
     wide low = {0}, high = {0}, row;
-    for (int i = 0; i < features->count; i++) {
+    for (int i = features->narrow_count; i < features->count; i++) {
         memcpy(&row, weights + (size_t)features->rows[i] * FS_CLASSES, sizeof row);
         low += (wide)((unsigned_wide)row << 8) >> 8;
         high += row >> 8;
@@ -54,6 +54,8 @@ static inline fs_scores fs_score(const int8_t *weights, const fs_features *featu
         scores.of[2 * pair] += low[pair];
         scores.of[2 * pair + 1] += high[pair];
     }
+    for (int i = 0; i < features->narrow_count; i++)
+        scores.of[features->narrow_class] += weights[(size_t)features->rows[i] * FS_CLASSES + features->narrow_class];
     return scores;
 }
 

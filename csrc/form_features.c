@@ -2,6 +2,7 @@
 #include "analyzer.h"
 
 enum { PLAIN, ENDS_S, ENDS_ED, ENDS_ING, ENDS_LY, IRREGULAR, COMPARED, HAS_DIGIT };
+enum { SETTLED_LEAD = 48 }; /* in steps of the stored weights */
 enum { LETTERS = 1, DIGITS = 2, HYPHENS = 4, STOPS = 8, SMALL_LETTERS = 16, SYMBOLS = 32 };
 
 static unsigned characters_in(const uint8_t *text, size_t length) {
@@ -52,7 +53,7 @@ static int32_t weigh_uses(const fs_lexicon *lexicon, const fs_candidates *found,
 }
 
 static int english_evidence(const fs_form *form, unsigned word_kind, int32_t uses) {
-    if (word_kind & FS_FOREIGN) return word_kind & FS_FUNCTION_WORD ? 0 : uses > 8 ? 0 : -3;
+    if (word_kind & FS_FOREIGN) return uses > 8 ? 0 : -3; /* "die" and "pour" say nothing */
     if (word_kind & FS_ONLY_ENGLISH) return 3;
     if (uses > 4) return 1;
     return uses || word_kind || form->naming || form->shape != FS_LOWER ? 0 : -1;
@@ -65,7 +66,7 @@ void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form
     size_t length = fs_string_length(&analyzer->lowered, id);
     int32_t uses[FS_OPEN_TAGS], total = weigh_uses(lexicon, found, uses);
 
-    fs_features_start(features, FS_FORM_FEATURES);
+    features->next_template = FS_FORM_FEATURES;
     fs_add(features, 0, 0, 0);
     fs_add(features, form->word, 0, 0);
     fs_add(features, form->profile, 0, 0);
@@ -88,8 +89,9 @@ static fs_form describe(const fs_analyzer *analyzer, const fs_strings *written, 
 
     if (!(characters & LETTERS)) {
         form.likely = form.settled = characters & DIGITS ? FS_NUM : FS_PUNCT;
-        /* All numbers are alike, and so are all dashes and signs. */
-        if (characters & (DIGITS | HYPHENS | SYMBOLS)) form.word = form.likely;
+        if (characters & DIGITS) form.word = FS_NUMBER;
+        else if (characters & (HYPHENS | SYMBOLS)) form.word = FS_SIGN;
+        else if (characters & STOPS || fs_ends_with(text, length, "!")) form.word = FS_STOP;
         form.profile = form.guess = form.suffix = form.word;
         return form;
     }
@@ -102,10 +104,14 @@ static fs_form describe(const fs_analyzer *analyzer, const fs_strings *written, 
         shares = 4 * shares + (uses[pos] > 0) + (8 * uses[pos] > total) + (3 * uses[pos] > 2 * total);
         if (uses[pos] > uses[likely]) likely = pos;
     }
+    form.tags = ((1 << FS_TAGS) - 1) & ~(1 << FS_PUNCT);
+    bool is_function_word = found->word_kind & FS_FUNCTION_WORD;
+    for (unsigned pos = 0; (total || is_function_word) && pos < FS_OPEN_TAGS; pos++)
+        if (!uses[pos] && (pos != FS_NOUN || found->name < 0 || is_function_word)) form.tags &= ~(1u << pos);
     form.likely = total ? likely : FS_PROPN;
     form.profile = 8 * shares + ending;
     form.guess = 8 * form.likely + ending;
-    if (found->word_kind & FS_FUNCTION_WORD) {
+    if (is_function_word) {
         form.profile = form.guess = form.word;
         if (form.likely != FS_ADV || total < 1000) form.likely = FS_OTHER; /* "not" and "so" stay adverbs */
     }
@@ -114,8 +120,14 @@ static fs_form describe(const fs_analyzer *analyzer, const fs_strings *written, 
     form.naming |= ((total > 0) + (total > 8) + (total > 80)) << 5;
 
     fs_features features;
+    fs_features_start(&features, FS_FORM_FEATURES);
     fs_add_form_features(analyzer, id, &form, &features);
     form.scores = fs_score(analyzer->weights, &features, form.scores);
+    if (found->word_kind & FS_SENSELESS) {
+        /* A third of all tokens are words like "the" and "of", whose context need not be looked at. */
+        int best = fs_best(&form.scores, form.tags), second = fs_best(&form.scores, form.tags & ~(1u << best));
+        if (form.scores.of[best] - form.scores.of[second] >= SETTLED_LEAD) form.settled = best;
+    }
     return form;
 }
 

@@ -50,7 +50,8 @@ static void offer_spellings(const fs_lexicon *lexicon, const uint8_t *text, size
     bool has_gap = false;
     for (size_t i = 0; i < length; i++) {
         if (fs_is_gap(text[i]) && i && i + 1 < length) has_gap = true;
-        else if (text[i] == 0xC3 && i + 1 < length && text[i + 1] >> 5 == 5) plain[size++] = UNACCENTED[text[++i] & 31];
+        else if (text[i] == 0xC3 && i + 1 < length && text[i + 1] >= 0xA0)
+            plain[size++] = UNACCENTED[text[++i] & 31];
         else plain[size++] = text[i];
     }
     if (has_gap) fs_phrase_find(lexicon, fs_phrase_extend(FS_NO_WORDS, plain, size), tags & ~tags_of(found), found);
@@ -98,18 +99,28 @@ static void set_name_apart(const fs_lexicon *lexicon, fs_candidates *found) {
     int32_t *own = &found->own[FS_NOUN], *base = &found->base[FS_NOUN];
     unsigned own_kind = fs_entry_kind(lexicon, *own), base_kind = fs_entry_kind(lexicon, *base);
     if (own_kind & FS_NAMED) found->name = *own;
-    else if (base_kind & FS_MOSTLY_NAMED && !(base_kind & FS_SOMEONE)) found->name = *base; /* "Americans" */
+    else if (base_kind & FS_MOSTLY_NAMED && !(base_kind & FS_ANYONE)) found->name = *base; /* "Americans" */
     bool is_function_word = found->word_kind & FS_FUNCTION_WORD;
+    if (is_function_word && !(found->word_kind & FS_ACRONYM)) found->name = -1;
     if (!(own_kind & FS_COMMON) || is_function_word) *own = -1;
     if (!(base_kind & FS_COMMON) || is_function_word) *base = -1;
 }
 
-static bool begins_phrase(const fs_lexicon *lexicon, const fs_strings *strings, int32_t position) {
-    return fs_phrase_find(lexicon, fs_phrase_extend_by(FS_NO_WORDS, strings, position), 0, NULL);
+static void add_phrase_bits(const fs_lexicon *lexicon, const uint8_t *text, size_t length, fs_candidates *found) {
+    found->next_words = fs_phrase_find(lexicon, fs_phrase_extend(FS_NO_WORDS, text, length), 0, NULL);
+    found->word_bits[0] = found->word_bits[1] = fs_word_bit(text, length);
+    for (int pos = FS_NOUN; pos <= FS_VERB; pos++) {
+        if (found->base[pos] < 0) continue;
+        int32_t lemma = lexicon->entry_lemmas[found->base[pos]];
+        text = fs_string_at(&lexicon->lemmas, lemma);
+        length = fs_string_length(&lexicon->lemmas, lemma);
+        found->next_words |= fs_phrase_find(lexicon, fs_phrase_extend(FS_NO_WORDS, text, length), 0, NULL);
+        if (pos == FS_NOUN) found->word_bits[1] = fs_word_bit(text, length);
+    }
 }
 
 static fs_candidates candidates_of(const fs_lexicon *lexicon, const fs_strings *lowered, int32_t form) {
-    fs_candidates found = {{-1, -1, -1, -1}, {-1, -1, -1, -1}, -1, 0, false};
+    fs_candidates found = {{-1, -1, -1, -1}, {-1, -1, -1, -1}, -1, 0, {0}, 0};
     const uint8_t *text = fs_string_at(lowered, form);
     size_t length = fs_string_length(lowered, form);
     if (!length || length > MAX_SPELLING) return found;
@@ -123,11 +134,9 @@ static fs_candidates candidates_of(const fs_lexicon *lexicon, const fs_strings *
     for (int pos = 0; pos < FS_OPEN_TAGS; pos++)
         if (found.base[pos] == found.own[pos]) found.base[pos] = -1;
     set_name_apart(lexicon, &found);
-
-    found.begins_phrase = begins_phrase(lexicon, lowered, form);
-    for (int pos = FS_NOUN; pos <= FS_VERB && !found.begins_phrase; pos++)
-        if (found.base[pos] >= 0)
-            found.begins_phrase = begins_phrase(lexicon, &lexicon->lemmas, lexicon->entry_lemmas[found.base[pos]]);
+    for (int pos = 0; found.word_kind & FS_SENSELESS && pos < FS_OPEN_TAGS; pos++)
+        found.own[pos] = found.base[pos] = -1;
+    add_phrase_bits(lexicon, text, length, &found);
     return found;
 }
 

@@ -13,11 +13,12 @@ enum { FS_OPEN_TAGS = 4 };
 
 /* As `EntryKind` and `WordKind` in fastsense/text/lexicon.py. */
 enum { FS_COMMON = 1, FS_NAMED = 2, FS_MOSTLY_NAMED = 4, FS_SOMEONE = 8, FS_ANYONE = 16 };
-enum { FS_FUNCTION_WORD = 1, FS_ONLY_ENGLISH = 2, FS_FOREIGN = 4 };
+enum { FS_FUNCTION_WORD = 1, FS_ONLY_ENGLISH = 2, FS_FOREIGN = 4, FS_TITLE = 8,
+       FS_SENSELESS = 16, FS_ACRONYM = 32 };
 
 typedef struct {
     uint32_t check; /* part of the hash; 0 in a free slot */
-    int32_t lemma;  /* -1 if the words only begin a lemma */
+    int32_t lemma;  /* negative if the words only begin lemmas; the other bits are then their next words' */
 } fs_phrase_slot;
 
 typedef struct {
@@ -40,8 +41,9 @@ typedef struct {
     int32_t own[FS_OPEN_TAGS];  /* the spelling is the lemma */
     int32_t base[FS_OPEN_TAGS]; /* the spelling is an inflection of the lemma */
     int32_t name;               /* a noun that is written with a capital */
+    uint32_t next_words;        /* the `fs_word_bit`s of the words that follow it in multiword lemmas */
+    uint8_t word_bits[2];       /* its own bit and its singular's, as positions */
     uint8_t word_kind;
-    bool begins_phrase;
 } fs_candidates;
 
 static inline int32_t fs_entry_count(const fs_lexicon *lexicon, int32_t entry) {

@@ -14,8 +14,9 @@ size_t fs_phrase_count(const fs_strings *lemmas) {
 static void insert(fs_phrase_slot *slots, uint32_t mask, uint64_t hash, int32_t lemma) {
     uint64_t mixed = fs_mix(hash);
     uint32_t at = mixed & mask, check = check_of(mixed);
-    while (slots[at].check && (slots[at].check != check || slots[at].lemma != lemma)) at = (at + 1) & mask;
-    slots[at] = (fs_phrase_slot){check, lemma};
+    /* Lemmas that begin alike share a slot. */
+    while (slots[at].check && (slots[at].check != check || slots[at].lemma >= 0 || lemma >= 0)) at = (at + 1) & mask;
+    slots[at] = (fs_phrase_slot){check, slots[at].lemma | lemma};
 }
 
 void fs_phrase_index(const fs_strings *lemmas, fs_phrase_slot *slots, uint32_t mask) {
@@ -26,27 +27,28 @@ void fs_phrase_index(const fs_strings *lemmas, fs_phrase_slot *slots, uint32_t m
         for (size_t i = 1; i < length; i++) {
             if (!ends_word(text[i])) continue;
             hash = fs_phrase_extend(hash, text + done, i - done);
-            insert(slots, mask, hash, -1);
+            size_t next = i + fs_is_gap(text[i]);
+            insert(slots, mask, hash, INT32_MIN | 1 << fs_word_bit(text + next, length - next));
             done = i;
         }
         if (done) insert(slots, mask, fs_phrase_extend(hash, text + done, length - done), lemma);
     }
 }
 
-bool fs_phrase_find(const fs_lexicon *lexicon, uint64_t hash, unsigned tags, int32_t entries[FS_OPEN_TAGS]) {
+uint32_t fs_phrase_find(const fs_lexicon *lexicon, uint64_t hash, unsigned tags, int32_t entries[FS_OPEN_TAGS]) {
     uint64_t mixed = fs_mix(hash);
     uint32_t mask = lexicon->phrase_mask;
-    bool continues = false;
+    uint32_t next_words = 0;
     for (uint32_t at = mixed & mask; lexicon->phrases[at].check; at = (at + 1) & mask) {
         fs_phrase_slot slot = lexicon->phrases[at];
         if (slot.check != check_of(mixed)) continue;
         if (slot.lemma < 0) {
-            continues = true;
+            next_words = slot.lemma & INT32_MAX;
             continue;
         }
         const int32_t *found = lexicon->lemma_entries + (size_t)slot.lemma * FS_OPEN_TAGS;
         for (int pos = 0; pos < FS_OPEN_TAGS; pos++)
             if (tags >> pos & 1) fs_keep_commoner(lexicon, &entries[pos], found[pos]);
     }
-    return continues;
+    return next_words;
 }

@@ -40,7 +40,7 @@ static int extend(const fs_analyzer *analyzer, reading so_far, int32_t id, bool 
 static int find_matches(const fs_sentence *sentence, int64_t at, match *matches) {
     reading open[MAX_READINGS] = {{FS_NO_WORDS, ANY_POS}};
     int open_count = 1, width = 0;
-    for (; open_count && width < MAX_WIDTH && at + width < sentence->end; width++) {
+    for (; open_count && width < MAX_WIDTH; width++) {
         reading longer[MAX_READINGS + 2]; /* only one reading is as written, and it gives at most three */
         int count = 0;
         for (int i = 0; i < open_count; i++)
@@ -49,8 +49,9 @@ static int find_matches(const fs_sentence *sentence, int64_t at, match *matches)
         open_count = 0;
         for (int i = 0; i < count && open_count < MAX_READINGS; i++) {
             const fs_lexicon *lexicon = sentence->analyzer->lexicon;
-            if (!width || fs_phrase_find(lexicon, longer[i].hash, longer[i].tags, matches[width].entries))
-                open[open_count++] = longer[i];
+            uint32_t next_words = UINT32_MAX; /* the caller has checked the second word */
+            if (width) next_words = fs_phrase_find(lexicon, longer[i].hash, longer[i].tags, matches[width].entries);
+            if (fs_may_continue(sentence, at + width + 1, next_words)) open[open_count++] = longer[i];
         }
     }
     return width;
@@ -69,7 +70,7 @@ static void add_features(const fs_sentence *sentence, int64_t at, int width, con
     unsigned before = fs_tag_at(sentence, at - 1), after = fs_tag_at(sentence, end);
     int32_t rival = -1; /* how common the first word is on its own */
     if (first_tag < FS_OPEN_TAGS) {
-        const fs_candidates *alone = &sentence->analyzer->candidates[sentence->ids[at]];
+        const fs_candidates *alone = fs_candidates_at(sentence, at);
         fs_keep_commoner(lexicon, &rival, alone->own[first_tag]);
         fs_keep_commoner(lexicon, &rival, alone->base[first_tag]);
     }
@@ -86,8 +87,9 @@ static void add_features(const fs_sentence *sentence, int64_t at, int width, con
     fs_add(features, tags, first->word, 0);
     fs_add(features, tags, last->word, 0);
     fs_add(features, tags, last->word, after);
-    fs_add(features, fs_entry_kind(lexicon, entry) & (FS_COMMON | FS_NAMED), fs_shape_at(sentence, at),
-           fs_shape_at(sentence, end - 1));
+    unsigned kind = fs_entry_kind(lexicon, entry) & (FS_COMMON | FS_NAMED);
+    unsigned shapes = 8 * fs_shape_at(sentence, at) + fs_shape_at(sentence, end - 1);
+    fs_add(features, kind, kind & FS_NAMED ? shapes : 0, 0);
     fs_add(features, lemma, 0, 0);
     fs_add(features, lemma, first_tag, last_tag);
     fs_add(features, lemma, before, 0);
@@ -112,6 +114,9 @@ bool fs_take_phrase(const fs_sentence *sentence, int64_t at) {
         unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, found->entries[FS_NOUN]), tags = 0;
         for (int pos = 0; pos < FS_OPEN_TAGS; pos++) tags |= (unsigned)(found->entries[pos] >= 0) << pos;
         if (!tags) continue;
+        /* WordNet lists "capital of France" as a name of Paris, but a reader sees two things in it. */
+        bool describes = fs_shape_at(sentence, at) == FS_LOWER && fs_token_is(sentence, at + 1, "of");
+        if (describes && kind && !(kind & FS_COMMON)) continue;
 
         fs_features features;
         add_features(sentence, at, width, found, tags, &features);

@@ -1,7 +1,7 @@
 /* Tags a sentence from left to right, each token given the tags before it. */
 #include "analyzer.h"
 
-enum { MAX_SKIPPED = 3, WORD_TAGS = ((1 << FS_TAGS) - 1) & ~(1 << FS_PUNCT) };
+enum { MAX_SKIPPED = 3, MAX_VERB_DISTANCE = 4 };
 
 /* What the tokens so far say of the clause. */
 typedef struct {
@@ -9,6 +9,15 @@ typedef struct {
     uint32_t last_word; /* adverbs aside */
     unsigned conjunct;  /* the tag before the last conjunction or comma */
 } clause;
+
+/* The next word that is usually a verb, if it is near: what tells "did it go" from "did it". */
+static unsigned verb_ahead(const fs_sentence *sentence, int64_t at) {
+    for (int distance = 1; distance <= MAX_VERB_DISTANCE; distance++) {
+        const fs_form *form = fs_form_at(sentence, at + distance);
+        if (form->likely == FS_VERB || form->likely == FS_PUNCT) return form->guess;
+    }
+    return 0;
+}
 
 static void add_context(const fs_sentence *sentence, int64_t at, clause state, fs_features *features) {
     const fs_form *form = fs_form_at(sentence, at), *before = fs_form_at(sentence, at - 1),
@@ -18,11 +27,16 @@ static void add_context(const fs_sentence *sentence, int64_t at, clause state, f
     unsigned tag = fs_tag_at(sentence, at - 1), earlier = fs_tag_at(sentence, at - 2);
     unsigned shape = fs_shape_at(sentence, at), next_shape = fs_shape_at(sentence, at + 1);
 
-    features->next_template = FS_TAG_FEATURES;
+    /* Letter case decides only what is a name, so text in capitals gets the same tags otherwise. */
     fs_add(features, shape, form->naming, 0);
     fs_add(features, shape, form->word, 0);
     fs_add(features, shape, form->guess, next_shape);
     fs_add(features, 8 * shape + next_shape, tag, after->naming);
+    fs_add(features, shape, after->word, form->guess);
+    fs_add(features, shape, after->guess, form->guess);
+    features->narrow_count = features->count;
+    features->narrow_class = FS_PROPN;
+
     fs_add(features, tag, earlier, form->guess);
     fs_add(features, tag, form->word, 0);
     fs_add(features, tag, form->profile, 0);
@@ -43,17 +57,20 @@ static void add_context(const fs_sentence *sentence, int64_t at, clause state, f
     fs_add(features, after->suffix, form->likely, 0);
     fs_add(features, before->word, form->word, 0);
     fs_add(features, after->word, form->word, 0);
+    if (form->likely == FS_OTHER) fs_add(features, form->word, verb_ahead(sentence, at), 0);
 }
 
 static int choose_tag(const fs_sentence *sentence, int64_t at, clause state) {
     const fs_form *form = fs_form_at(sentence, at);
     fs_features features;
-    features.count = 0;
-    if (sentence->lesson) fs_add_form_features(sentence->analyzer, sentence->ids[at], form, &features);
+    fs_features_start(&features, FS_TAG_FEATURES);
     add_context(sentence, at, state, &features);
-    if (sentence->lesson) return fs_choose(sentence, &features, WORD_TAGS, sentence->lesson->tags[at]);
+    if (sentence->lesson) {
+        fs_add_form_features(sentence->analyzer, sentence->ids[at], form, &features);
+        return fs_choose(sentence, &features, form->tags, sentence->lesson->tags[at]);
+    }
     fs_scores scores = fs_score(sentence->analyzer->weights, &features, form->scores);
-    return fs_best(&scores, WORD_TAGS);
+    return fs_best(&scores, form->tags);
 }
 
 void fs_tag_sentence(const fs_sentence *sentence) {

@@ -1,6 +1,7 @@
 """Rebuilds the bundled language data from `FASTSENSE_DATA`: `python -m fastsense.data.build`."""
 
 import shutil
+from itertools import chain
 from pathlib import Path
 
 from fastsense.arrays import write_arrays
@@ -16,8 +17,10 @@ from fastsense.text.annotated import semcor
 def build(inventory_folder: Path, tagger_folder: Path) -> None:
     wordnet_folder, semcor_folder = data_path("wordnet"), data_path("semcor3.0")
     wordnet = read_wordnet(wordnet_folder)
+    # In brownv a program tagged all but the verbs, and learning from it lowers accuracy.
+    labelled = chain(semcor.read(semcor_folder / "brown1"), semcor.read(semcor_folder / "brown2"))
     # The development documents stay unseen, so that what is tuned on them sees the tagger's real errors.
-    documents = [document for document in semcor.read(semcor_folder) if document.id not in semcor.DEVELOPMENT]
+    documents = [document for document in labelled if document.id not in semcor.DEVELOPMENT]
     tagger = train_tagger(documents, wordnet)
     write_arrays(inventory_folder, wordnet.arrays())
     write_arrays(tagger_folder, tagger.arrays())

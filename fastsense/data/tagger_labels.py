@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.analyzer import UNLABELLED
-from fastsense.arrays import Bytes, Ids
+from fastsense.arrays import Bytes, Ids, Offsets
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.function_words import FUNCTION_WORDS, NEVER_NOUNS
@@ -45,26 +45,28 @@ class _Answer(NamedTuple):
 
 def answers_of(documents: Sequence[Document], wordnet: Inventory) -> Answers:
     teacher = _Teacher(documents, wordnet)
-    answer = cache(lambda word, is_complete: list(teacher.answer(word, is_complete)))
-    rows = []
-    for document in documents:
-        is_complete = is_fully_labelled(document)
-        rows.append(
-            [
-                [row for word in sentence for row in answer(word._replace(id=""), is_complete)]
-                for sentence in document.sentences
-            ]
-        )
+    answer = cache(lambda word: list(teacher.answer(word)))
+    rows = [
+        [
+            [row for word in sentence for row in answer(word._replace(id=""))]
+            for sentence in document.sentences
+        ]
+        for document in documents
+    ]
     tokens = from_sentences([[row.text for row in sentence] for sentence in document] for document in rows)
     flat = np.array([row[1:] for document in rows for sentence in document for row in sentence], np.int32)
     tags, entries, widths, senses = np.ascontiguousarray(flat.T)
+    tags[_doubtful_auxiliaries(tags)] = ANY_TAG
     return Answers(tokens, tags.astype(np.uint16), entries, widths.astype(np.uint8), senses)
 
 
-def is_fully_labelled(document: Document) -> bool:
-    """In the other documents only the verbs were labelled by hand, and a program tagged the rest."""
-    labels = Counter(word.tag for sentence in document.sentences for word in sentence if word.keys)
-    return labels[Tag.NOUN] > labels[Tag.VERB] / 4
+def _doubtful_auxiliaries(tags: Ids) -> Offsets:
+    """Those with an object and no verb after them, as in "he did it": main verbs that went unlabelled."""
+    objects = [_bits(Tag.PRON), _bits(Tag.DET), _bits(Tag.NOUN)]
+    verb_follows = np.zeros(len(tags), np.bool_)
+    for ahead in (np.roll(tags, -distance) for distance in (4, 3, 2, 1)):
+        verb_follows = (ahead & _bits(Tag.VERB, Tag.AUX) > 0) | (verb_follows & (ahead != _bits(Tag.PUNCT)))
+    return np.flatnonzero((tags == _bits(Tag.AUX)) & ~verb_follows & np.isin(np.roll(tags, -1), objects))
 
 
 def _bits(*tags: Tag) -> int:
@@ -83,7 +85,7 @@ class _Teacher:
             if tag is not None and tag > Tag.PROPN:
                 self.closed_tags[text.lower()][tag] += count
 
-    def answer(self, word: Word, is_complete: bool) -> Iterator[_Answer]:
+    def answer(self, word: Word) -> Iterator[_Answer]:
         assert word.tag is not None
         texts = ["can", "not"] if word.text.lower() == "cannot" else word.text.split()
         sense = self.wordnet.find_sense(word.keys[0]) if word.keys and not word.is_name else -1
@@ -93,15 +95,14 @@ class _Teacher:
         elif len(texts) > 1:
             tags = self._in_phrase(word, texts)
         else:
-            tags = [_bits(word.tag) if word.keys else self._unlabelled(word.text, word.tag, is_complete)]
+            tags = [_bits(word.tag) if word.keys else self._unlabelled(word.text, word.tag)]
 
         if sense >= 0:
             entry = int(self.wordnet.sense_entries[sense])
         elif is_name:
             entry = self._name_entry(word.text) if len(texts) > 1 else -1
         else:
-            is_known = not word.keys and (is_complete or word.tag in (Tag.VERB, Tag.AUX))
-            entry = -1 if is_known else UNLABELLED
+            entry = UNLABELLED if word.keys else -1
         yield _Answer(texts[0], tags[0], entry, len(texts), sense)
         yield from map(_Answer, texts[1:], tags[1:])
 
@@ -124,17 +125,13 @@ class _Teacher:
             tags = [name | _bits(Tag.NOUN, Tag.ADJ) for name in names[:-1]] + [names[-1] | _bits(Tag.NOUN)]
         return tags
 
-    def _unlabelled(self, text: str, tag: Tag, is_complete: bool) -> int:
+    def _unlabelled(self, text: str, tag: Tag) -> int:
         lowered = text.lower()
         if tag > Tag.PROPN:
             return _bits(tag)
         if lowered in MODALS and tag is Tag.VERB:
             return _bits(Tag.AUX)
         if lowered in NEVER_NOUNS:
-            if not is_complete and tag is not Tag.NOUN:
-                return ANY_TAG
             usual = self.closed_tags[lowered].most_common(1)
             return _bits(usual[0][0]) if usual else _bits(Tag.PRON) * (tag is Tag.NOUN)
-        if is_complete:
-            return ANY_TAG if self.wordnet.find_entry(text, tag) >= 0 or tag is Tag.VERB else _bits(tag)
-        return _bits(tag, Tag.PROPN if text[0].isupper() else tag)
+        return ANY_TAG if tag is Tag.VERB or self.wordnet.find_entry(text, tag) >= 0 else _bits(tag)

@@ -12,7 +12,18 @@ from fastsense.text.tokens import Tag
 
 
 def read_wordnet(folder: Path) -> Inventory:
-    reader = open_wordnet(folder)
+    from nltk.corpus.reader.wordnet import WordNetError
+
+    try:
+        return _read(open_wordnet(folder), folder)
+    except (OSError, ValueError, WordNetError) as error:
+        raise InputError(
+            f"NLTK cannot read {folder} as a WordNet: {error}\n"
+            "It needs lexnames, index.*, data.* and *.exc, writable by their owner only (chmod -R go-w)."
+        ) from error
+
+
+def _read(reader: Any, folder: Path) -> Inventory:
     lexfiles = {line.split()[1]: int(line.split()[0]) for line in _lines(folder / "lexnames")}
     synsets = [
         SynsetRecord(
@@ -30,7 +41,7 @@ def read_wordnet(folder: Path) -> Inventory:
 def open_wordnet(folder: Path) -> Any:
     """NLTK's reader on this folder."""
     import nltk
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader, WordNetError
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
     class Reader(WordNetCorpusReader):  # type: ignore[misc]
         def map_wn(self, version: str = "wordnet") -> None:
@@ -39,14 +50,8 @@ def open_wordnet(folder: Path) -> Any:
     root = str(folder.resolve())
     if root not in nltk.data.path:
         nltk.data.path.append(root)  # NLTK's way to name a folder that it may read
-    try:
-        with warnings.catch_warnings(action="ignore"):  # that there are no other languages
-            return Reader(root, None)
-    except (OSError, ValueError, WordNetError) as error:
-        raise InputError(
-            f"NLTK cannot read {folder} as a WordNet: {error}\n"
-            "It needs lexnames, index.*, data.* and *.exc, writable by their owner only (chmod -R go-w)."
-        ) from error
+    with warnings.catch_warnings(action="ignore"):  # that there are no other languages
+        return Reader(root, None)
 
 
 def _lines(path: Path) -> list[str]:
@@ -64,7 +69,8 @@ def _relations(synset: Any) -> Iterator[tuple[Relation, str]]:
 
 def _senses(reader: Any, folder: Path) -> Iterator[SenseRecord]:
     # NLTK's own `count` misses the satellites whose heads carry a position marker in this file.
-    rows = map(str.split, _lines(folder / "cntlist.rev"))
+    count_file = folder / "cntlist.rev"
+    rows = map(str.split, _lines(count_file) if count_file.exists() else [])
     counts = {normalised_key(key): int(count) for key, _, count in rows}
     for pos, letter in enumerate(POS_LETTERS):
         for name in reader.all_lemma_names(letter):

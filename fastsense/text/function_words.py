@@ -5,25 +5,23 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PRONOUNS_AND_DETERMINERS = _words("""
-    a an the this that these those some any each every either neither no another such there
+# These get no sense, whatever WordNet has ("us", "it", "in").
+SENSELESS = _words("""
+    a an the this that these those some any each every either neither no another
     i me my myself we us our ours ourselves you your yours yourself yourselves he him his himself
     she her hers herself it its itself they them their theirs themselves oneself thou thee thy
-    who whom whose which what whoever whichever whatever
-    something anything everything anyone anybody everyone everybody
-""")
-_PREPOSITIONS_AND_CONJUNCTIONS = _words("""
-    of to in for on with at by from as into onto upon about than via per among amongst between during
+    who whom whose which what whoever whichever whatever none nothing nobody
+    something someone somebody anything anyone anybody everything everyone everybody
+    of to in for on with at by from as into onto upon than via per among amongst between during
     without within against toward towards unto despite until
-    and or but nor so if because although though unless whether whereas lest when where how why
-""")
-_AUXILIARIES = _words("""
-    be am is are was were been have has had having do does did
-    would shall should could ought ca wo sha 's 're 've 'd 'll 'm n't not
+    and or but nor if because although though unless whether whereas lest when where how why
+    would shall should could ought ca wo sha 'll
 """)
 
-# These are never nouns, whatever WordNet has ("us", "it", "in"), and never regular inflections.
-NEVER_NOUNS = _PRONOUNS_AND_DETERMINERS | _PREPOSITIONS_AND_CONJUNCTIONS | _AUXILIARIES
+# The rest of these can be main verbs, adverbs or adjectives, but not nouns or regular inflections.
+NEVER_NOUNS = SENSELESS | _words("""
+    be am is are was were been 's 're 'm have has had having 've 'd do does did not n't so such there about
+""")
 
 FUNCTION_WORDS = NEVER_NOUNS | _words("being can may must will")
 
@@ -40,7 +38,7 @@ FOREIGN_FUNCTION_WORDS = frozenset().union(
     """),
     _words("""
         der die das den dem ein eine einen einem einer und ist sind nicht ich er sie es wir ihr mit von zu
-        zum zur im auf für aus bei nach auch sich wird wurde haben sehr aber oder wie dass mein meine
+        zum zur im auf für aus bei nach auch sich wird wurde haben sehr aber oder wie dass war mein meine
     """),
     _words("el los las una y en con por para del al se su lo como pero muy más está"),  # Spanish
     _words("di che è sono gli della nel alla ha questo molto"),  # Italian

@@ -10,9 +10,11 @@ from fastsense._native.analyzer import Lexicon
 from fastsense.arrays import Bytes, Ids
 from fastsense.inventory.inventory import Inventory, Relation, SenseFlag
 from fastsense.strings import Strings
-from fastsense.text.function_words import FOREIGN_FUNCTION_WORDS, NEVER_NOUNS, SHARED_WITH_OTHER_LANGUAGES
+from fastsense.text import function_words
 
 PERSON_LEXFILE = 18  # noun.person
+ACRONYMS = ("us", "it", "who")  # function words that are names when written in capitals
+TITLES = ("mr", "mr.", "mrs", "mrs.", "ms", "ms.", "dr", "dr.", "prof.")
 
 
 class EntryKind(IntFlag):
@@ -31,15 +33,16 @@ class WordKind(IntFlag):
     FUNCTION_WORD = 1
     ONLY_ENGLISH = 2
     FOREIGN = 4
+    TITLE = 8
+    SENSELESS = 16
+    ACRONYM = 32
 
 
 @lru_cache(maxsize=4)
 def lexicon_of(inventory: Inventory) -> Lexicon:
     totals = np.concatenate([[0], np.cumsum(inventory.sense_counts)])
     counts = np.minimum(np.diff(totals[inventory.entry_starts]), 2**16 - 1).astype(np.uint16)
-    words = dict.fromkeys(NEVER_NOUNS, WordKind.FUNCTION_WORD | WordKind.ONLY_ENGLISH)
-    words |= dict.fromkeys(SHARED_WITH_OTHER_LANGUAGES, WordKind.FUNCTION_WORD)
-    words |= dict.fromkeys(FOREIGN_FUNCTION_WORDS, WordKind.FOREIGN)
+    words = _word_kinds()
     word_kinds = np.array(list(words.values()), np.uint8)
     return Lexicon(inventory, counts, _entry_kinds(inventory), Strings.of(words), word_kinds)
 
@@ -50,6 +53,21 @@ def are_instances(inventory: Inventory, synsets: Ids) -> NDArray[np.bool_]:
     instances = np.zeros(len(inventory.synset_lexfiles), np.bool_)
     instances[np.searchsorted(inventory.relation_starts, pointers.astype(np.int32), "right") - 1] = True
     return instances[synsets]
+
+
+def _word_kinds() -> dict[str, int]:
+    lists = {
+        WordKind.FUNCTION_WORD: function_words.NEVER_NOUNS,
+        WordKind.ONLY_ENGLISH: function_words.NEVER_NOUNS - function_words.SHARED_WITH_OTHER_LANGUAGES,
+        WordKind.FOREIGN: function_words.FOREIGN_FUNCTION_WORDS,
+        WordKind.TITLE: TITLES,
+        WordKind.SENSELESS: function_words.SENSELESS,
+        WordKind.ACRONYM: ACRONYMS,
+    }
+    kinds: dict[str, int] = {}
+    for kind, words in lists.items():
+        kinds |= {word: kinds.get(word, 0) | kind.value for word in words}
+    return kinds
 
 
 def _entry_kinds(inventory: Inventory) -> Bytes:
