@@ -80,3 +80,11 @@ def small_model_path(small_model, tmp_path_factory):
     path = tmp_path_factory.mktemp("models") / "small"
     small_model.save(path)
     return path
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("FASTSENSE_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"FASTSENSE_NO_SKIPS is set. {report.longrepr[2]}"
+    return report
