@@ -1,0 +1,1 @@
+"""The accuracy tables of the two papers. Run `python -m bench.tables OUT`."""
