@@ -40,6 +40,11 @@ class Strings:
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts)
 
     @classmethod
+    def chained(cls, lists: "list[Strings]") -> Self:
+        starts = _starts(np.concatenate([np.diff(each.starts) for each in lists]))
+        return cls(np.concatenate([each.data for each in lists]), starts)
+
+    @classmethod
     def read(cls, folder: ArrayFolder, name: str, count: int | None = None) -> Self:
         data = folder.read(f"{name}_utf8", np.uint8, None)
         return cls(data, folder.read_starts(f"{name}_starts", np.uint32, count, len(data)))
@@ -80,10 +85,9 @@ class Strings:
 
     def replaced(self, positions: Ids, others: "Strings") -> "Strings":
         """The same list, but with `others` at these positions."""
-        starts = _starts(np.concatenate([np.diff(self.starts), np.diff(others.starts)]))
         order = np.arange(len(self), dtype=np.int32)
         order[positions] = np.arange(len(self), len(self) + len(others))
-        return Strings(np.concatenate([self.data, others.data]), starts).subset(order)
+        return Strings.chained([self, others]).subset(order)
 
     def distinct(self) -> tuple["Strings", Ids]:
         """Each string once, in order of first use, and the place of every string in that list."""

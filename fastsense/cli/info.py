@@ -5,7 +5,7 @@ import click
 
 from fastsense.cli.options import model_option
 from fastsense.model import load
-from fastsense.tagging.formats import printable
+from fastsense.tagging.table import printable
 
 
 @click.command()

@@ -2,7 +2,7 @@ import click
 
 from fastsense.cli.options import model_option, one_of
 from fastsense.model import TABLES, load
-from fastsense.tagging.formats import printable
+from fastsense.tagging.table import printable
 
 
 @click.command()

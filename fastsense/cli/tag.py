@@ -9,6 +9,7 @@ from fastsense.cli.options import input_options, method_options, model_option, o
 from fastsense.files import replacing
 from fastsense.model import load
 from fastsense.tagging.formats import FORMATS
+from fastsense.tagging.page import PAGE_TOP
 from fastsense.text.sources import InputOptions, read_blocks, read_texts
 
 
@@ -18,7 +19,9 @@ from fastsense.text.sources import InputOptions, read_blocks, read_texts
 @model_option
 @method_options
 @click.option("--format", "form", type=one_of(FORMATS), help="Default: OUT's ending, or else table.")
-@click.option("--top", default=1, metavar="K", help="Give the K best senses of each word.")
+@click.option(
+    "--top", type=int, metavar="K", help=f"The K best senses of each word. Default: 1; in html {PAGE_TOP}."
+)
 @click.option("--min-score", default=0.0, help="Leave out the words whose best sense scores less.")
 @click.option("-o", "--output", type=Path, metavar="OUT", help="Default: standard output.")
 @threads_option
@@ -30,7 +33,7 @@ def tag(
     method: str | None,
     backoff: bool,
     form: str | None,
-    top: int,
+    top: int | None,
     min_score: float,
     output: Path | None,
     threads: int | None,
@@ -47,6 +50,8 @@ def tag(
     if form is None:
         endings = [ending.lower()[1:] for ending in output.suffixes] if output else []
         form = next((ending for ending in reversed(endings) if ending in FORMATS), "table")
+    if top is None:
+        top = PAGE_TOP if form == "html" else 1
     tagger = load(model_path).tagger(method, backoff, top, min_score)
     blocks = read_blocks(files or "-", options) if text is None else read_texts([text], options.pretokenized)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:

@@ -1,20 +1,20 @@
 """The output formats of `fastsense tag`. Each turns blocks of input into chunks of output, lazily."""
 
-import shutil
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
-from itertools import pairwise
+
+import numpy as np
 
 from fastsense._native import tagged_json
-from fastsense.inventory.definitions import describe
-from fastsense.tagging.results import Alternative, Sense, senses_of
+from fastsense.errors import InputError
+from fastsense.strings import Strings
+from fastsense.tagging.columns import Picks, side_by_side
+from fastsense.tagging.conllu import conllu
+from fastsense.tagging.page import page
+from fastsense.tagging.table import table
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 
 Format = Callable[[Tagger, Iterable[Block], int | None], Iterator[bytes]]
-
-WORD_COLUMN = 14
-SYNSET_COLUMN = 22
 
 
 def json_lines(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
@@ -29,38 +29,27 @@ def json_lines(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> 
         in_list = continues and (in_list or has_senses)
 
 
-def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
-    """For people: one line a span, with as much of the definition as the terminal has room for."""
-    width = shutil.get_terminal_size().columns
-    meaning = cache(partial(describe, tagger.inventory))
-
-    def line(word: str, synset: str, score: str, definition: str) -> str:
-        start = f"{word:{WORD_COLUMN}} {synset:{SYNSET_COLUMN}} {score:>5}  "
-        room = max(width - len(start), 1)
-        return start + (definition if len(definition) <= room else f"{definition[: room - 1]}…")
-
-    def rows(tagged: Tagged) -> Iterator[str]:
-        for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
-            words = [printable(sense.text)] + [""] * len(sense.alternatives)
-            choices: list[Sense | Alternative] = [sense, *sense.alternatives]
-            yield "\n".join(
-                line(word, choice.synset, f"{choice.score:.2f}", meaning(sense_id))
-                for word, choice, sense_id in zip(words, choices, ranked, strict=False)
-            )
-
-    lines = [line("word", "synset", "score", "meaning")]
-    for number, tagged in enumerate(tagger.map(lambda tagged: tagged, blocks, threads)):
-        documents, spans = tagged.documents, list(rows(tagged))
-        titled = not documents.offset and (number > 0 or len(documents) > 1)
-        for name, (start, end) in zip(documents.ids(), pairwise(tagged.document_starts), strict=True):
-            lines += [f"# {printable(str(name))}"] * titled + spans[start:end]
-        yield "".join(f"{text}\n" for text in lines).encode()
-        lines = []
+def key(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
+    """A line for each answered instance. The scorer shares the credit among all the keys on a line."""
+    return tagger.map(_answers, blocks, threads)
 
 
-def printable(text: str) -> str:
-    """The user's text on one line, without the control characters that a terminal would obey."""
-    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+def _answers(tagged: Tagged) -> bytes:
+    from fastsense.text.annotated.blocks import Annotated  # tagging a sentence must start fast
+
+    documents = tagged.documents
+    if not isinstance(documents, Annotated) or documents.form == "conllu":
+        raise InputError(
+            f"--format key answers the instances of unified WSD XML or SemCor, and the document "
+            f"{str(documents.ids()[0])[:80]!r} is neither. Give only such files, or choose another format."
+        )
+    ids, positions = documents.instances()
+    _, answered, rows = np.intersect1d(positions, tagged.positions, assume_unique=True, return_indices=True)
+    columns: list[bytes | Picks] = [Picks(Strings.of(ids), answered)]
+    spaced = Strings.of([" "])
+    for senses in tagged.senses[rows].T:
+        columns += Picks(spaced, np.minimum(senses, 0)), Picks(tagged.inventory.sense_keys, senses)
+    return side_by_side(len(rows), *columns, b"\n").data.tobytes()
 
 
-FORMATS: dict[str, Format] = {"table": table, "jsonl": json_lines}
+FORMATS: dict[str, Format] = {"table": table, "jsonl": json_lines, "key": key, "conllu": conllu, "html": page}

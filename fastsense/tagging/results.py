@@ -9,7 +9,7 @@ import numpy as np
 
 from fastsense.arrays import Floats, Ids
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
-from fastsense.strings import Strings
+from fastsense.tagging.columns import excerpts
 from fastsense.tagging.tagger import Tagged
 
 
@@ -37,11 +37,9 @@ def senses_of(tagged: Tagged) -> list[Sense]:
     """One for each row. They are made a column at a time, which keeps the loops out of Python."""
     inventory, best = tagged.inventory, tagged.senses[:, 0]
     entries = inventory.sense_entries[best]
-    # The spans cut the text into pieces, of which every second one is a span.
-    pieces = Strings(tagged.documents.utf8, np.append(tagged.byte_spans, 0).astype(np.uint32))
     columns = (
         *tagged.spans.T.tolist(),
-        pieces.take(np.arange(0, tagged.byte_spans.size, 2)),
+        excerpts(tagged.documents.utf8, tagged.byte_spans),
         inventory.lemmas.take(inventory.entry_lemmas[entries]),
         map(POS_LETTERS.__getitem__, inventory.entry_pos[entries].tolist()),
         *_choice_columns(inventory, best, tagged.scores[:, 0]),

@@ -1,7 +1,7 @@
 """The path that every text takes: tokens, parts of speech and lemmas, then senses."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -54,7 +54,8 @@ class Tagger:
         return ordered_map(lambda block: render(self.tag(block.read())), blocks, threads)
 
     def tag(self, documents: Documents) -> Tagged:
-        return self.choose(documents, self.analyzer.analyze(documents.tokenize(spans=True)))
+        tokens = replace(documents.tokenize(spans=True), given=documents.given(self.inventory))
+        return self.choose(documents, self.analyzer.analyze(tokens))
 
     def choose(self, documents: Documents, analysis: Analysis) -> Tagged:
         """Disambiguates an analysis of the documents, which must have spans."""

@@ -17,6 +17,7 @@ from fastsense.arrays import ArrayFolder, Arrays
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
+from fastsense.text.given import overlay
 from fastsense.text.lexicon import lexicon_of
 from fastsense.text.tokens import Analysis, Tokens
 
@@ -53,7 +54,8 @@ class PreparedForms:
     def analyze(self, tokens: Tokens) -> Analysis:
         if tokens.forms is not self.forms:
             raise ValueError("these tokens have other forms than the ones that were prepared")
-        return Analysis(tokens, *self.table.analyze(tokens.ids, tokens.sentence_starts))
+        found = Analysis(tokens, *self.table.analyze(tokens.ids, tokens.sentence_starts))
+        return found if tokens.given is None else overlay(found, tokens.given)
 
 
 class Analyzer:

@@ -10,7 +10,9 @@ import orjson
 
 from fastsense._native import text as native
 from fastsense.arrays import Bytes, Offsets
+from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
+from fastsense.text.given import Given
 from fastsense.text.tokenizer import number_forms, split_text
 from fastsense.text.tokens import Tokens
 
@@ -48,6 +50,10 @@ class Documents:
         return split_text(
             self.utf8, self.bounds, pretokenized=self.pretokenized, spans=spans, offset=self.offset
         )
+
+    def given(self, inventory: Inventory) -> Given | None:
+        """The parts of speech and lemmas of the tokens, if the file has any."""
+        return None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +13,11 @@ from numpy.typing import DTypeLike, NDArray
 from fastsense._native import text as native
 from fastsense.arrays import Counts, Ids
 from fastsense.errors import TrainingError
+from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
 from fastsense.progress import Advance, Progress
 from fastsense.text.form_table import FormTable
+from fastsense.text.given import GIVEN, Given
 from fastsense.text.sources import Block, InputOptions, Source, read_blocks
 from fastsense.text.tokens import Tokens
 
@@ -28,12 +30,20 @@ class Corpus:
 
 
 def encode_corpus(
-    source: Source, options: InputOptions, folder: Path, threads: int, progress: Progress
+    source: Source,
+    options: InputOptions,
+    folder: Path,
+    threads: int,
+    progress: Progress,
+    inventory: Inventory | None = None,
 ) -> Corpus:
-    """Tokenises and counts a source. The result maps files in `folder`, which must outlive it."""
+    """Tokenises and counts a source. The result maps files in `folder`, which must outlive it.
+
+    With an inventory, the tags and lemmas of annotated files are kept too.
+    """
     blocks = read_blocks(source, options, threads)
     with ExitStack() as files, progress.stage("Reading", blocks.total_bytes, "bytes") as advance:
-        encoder = _Encoder(folder, files)
+        encoder = _Encoder(folder, files, inventory)
         encoder.encode(blocks, threads, advance)
     return encoder.finished()
 
@@ -80,12 +90,14 @@ class _Part:
     corpus_ids: Ids  # per form of the block
     pretokenized: bool
     size: int
+    given: Given | None
     place: tuple[int, int, int] = (0, 0, 0)  # the tokens, sentences and documents before it
 
 
 class _Encoder:
-    def __init__(self, folder: Path, files: ExitStack) -> None:
-        self.table = FormTable()
+    def __init__(self, folder: Path, files: ExitStack, inventory: Inventory | None) -> None:
+        self.table, self.inventory = FormTable(), inventory
+        self.given = _ArrayFile(folder / "given.bin", GIVEN, files)
         self.cased = False
         self.ids = _ArrayFile(folder / "ids.bin", np.int32, files)
         self.sentence_starts = _ArrayFile(folder / "sentence_starts.bin", np.int64, files)
@@ -103,7 +115,8 @@ class _Encoder:
         documents = block.read()
         tokens = documents.tokenize(spans=False)
         counts = native.count_ids(tokens.ids, len(tokens.forms))
-        return _Part(tokens, counts, self.table.find(tokens.forms), documents.pretokenized, block.size)
+        given = documents.given(self.inventory) if self.inventory else None
+        return _Part(tokens, counts, self.table.find(tokens.forms), documents.pretokenized, block.size, given)
 
     def numbered(self, parts: Iterable[_Part]) -> Iterator[_Part]:
         tokens = sentences = documents = 0
@@ -120,6 +133,8 @@ class _Encoder:
         tokens, sentences, documents = part.place
         native.renumber(part.tokens.ids, part.corpus_ids)
         self.ids.write(tokens, part.tokens.ids)
+        if part.given is not None:
+            self.given.write(tokens, part.given)
         self.sentence_starts.write(sentences + 1, part.tokens.sentence_starts[1:] + tokens)
         self.document_starts.write(documents + 1, part.tokens.document_starts[1:] + sentences)
         return part.size
@@ -129,4 +144,7 @@ class _Encoder:
         tokens = Tokens(
             forms, self.ids.mapped(), self.sentence_starts.mapped(), self.document_starts.mapped()
         )
+        if self.given.path.stat().st_size:
+            os.truncate(self.given.path, len(tokens) * GIVEN.itemsize)  # plain text may have come last
+            tokens = replace(tokens, given=self.given.mapped())
         return Corpus(tokens, counts, self.cased)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from fastsense.errors import SettingsError
 
-INPUT_FORMATS = ("text", "jsonl", "csv", "tsv", "wikiextractor", "wikipedia")
+ANNOTATED_FORMATS = ("unified", "semcor", "conllu")
+INPUT_FORMATS = ("text", "jsonl", "csv", "tsv", "wikiextractor", "wikipedia", *ANNOTATED_FORMATS)
 DOCUMENT_UNITS = ("file", "line", "paragraph")
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsense.arrays import Bytes, Ids, Offsets
 from fastsense.strings import Strings
@@ -20,6 +21,7 @@ class Tokens:
     document_starts: Offsets  # into the sentences; one more than there are documents
     spans: Offsets | None = None  # (tokens, 2): start and end, in code points of the document as given
     byte_spans: Offsets | None = None  # the same, in bytes of `Documents.utf8`
+    given: NDArray[np.void] | None = None  # per token, the tag and lemma that its file gave: see given.py
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -45,6 +47,7 @@ class Tokens:
                 self.ids[start:end],
                 np.clip(sentences[first : last + 1], start, end) - start,
                 np.clip(documents[held], first, last) - first,
+                given=None if self.given is None else self.given[start:end],
             )
             start = end
 

@@ -40,7 +40,8 @@ class Run:
 
     def train(self, source: Source, options: InputOptions) -> Model:
         self.checkpoints.require_settings(asdict(self.settings) | {"inventory": self.inventory.fingerprint})
-        corpus = encode_corpus(source, options, self.checkpoints.scratch, self.threads, self.progress)
+        wanted = None if self.settings.words_only else self.inventory
+        corpus = encode_corpus(source, options, self.checkpoints.scratch, self.threads, self.progress, wanted)
         tokens = corpus.tokens
         labelled = {"labelled text": self.labelled.analysis.tokens} if self.labelled else {}
         self.checkpoints.require_texts({"corpus": tokens} | labelled)

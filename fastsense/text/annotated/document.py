@@ -41,3 +41,7 @@ class Document(NamedTuple):
     sentences: list[list[Word]]
     source: Source = Source.OTHER
     synset: int = -1  # for a gloss, its synset's place in WordNet 3.0: nouns, verbs, adjectives, adverbs
+    continues: bool = False  # whether this is a piece of a long document, and not the last
+    # CoNLL-U as it was: for each word, all that follows the last word's line up to the end of its own.
+    # A document's last piece has one more item, with the rest.
+    lines: list[str] | None = None

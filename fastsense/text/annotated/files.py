@@ -1,6 +1,5 @@
 """Opens annotated files, compressed or not."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,15 +8,15 @@ from fastsense.text.readers.files import File
 from fastsense.text.readers.stream import Stream
 
 
-def as_file(source: Path | File) -> File:
-    return source if isinstance(source, File) else File(source, None)
+def as_file(path: Path) -> File:
+    return File(path, None)
 
 
-def read_chunks(source: Path | File) -> Iterator[bytes]:
+def read_chunks(source: Path) -> Iterator[bytes]:
     return (chunk for chunk, _ in as_file(source).chunks())
 
 
-def read_text(source: Path | File, encoding: str = "utf-8-sig") -> str:
+def read_text(source: Path, encoding: str = "utf-8-sig") -> str:
     """The whole of a file whose format fixes its encoding."""
     data = b"".join(read_chunks(source))
     try:
@@ -29,9 +28,12 @@ def read_text(source: Path | File, encoding: str = "utf-8-sig") -> str:
         ) from None
 
 
-def stream_lines(source: Path | File, encoding: str) -> Iterator[str]:
-    """The lines of a file of any size, in the encoding that the user named."""
-    stream = Stream(as_file(source).name, read_chunks(source), encoding, alone=True)
+def open_stream(path: Path) -> Stream:
+    return Stream(as_file(path).name, read_chunks(path), "utf-8", alone=True)
+
+
+def passages(stream: Stream) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines that end with LF, and the number of the first line of each."""
     while len(stream.window()):
         excerpt = stream.take_whole(paragraphs=False) or stream.take_line()
-        yield from io.StringIO(excerpt.checked().tobytes().decode(), newline=None)
+        yield excerpt.line, excerpt.checked().tobytes().decode().replace("\r\n", "\n").replace("\r", "\n")

@@ -6,10 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from fastsense.errors import InputError
+from fastsense.text.annotated.collector import Collector
 from fastsense.text.annotated.document import Document, Source, Word
-from fastsense.text.annotated.files import as_file, read_text
+from fastsense.text.annotated.files import open_stream, passages
 from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named, tag_of_key
-from fastsense.text.readers.files import File
+from fastsense.text.readers.stream import Stream
 from fastsense.text.tokens import Tag
 
 _ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
@@ -25,33 +26,39 @@ def tag_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("br-*") if path.is_file())
 
 
-def read(source: Path | File) -> Iterator[Document]:
+def read(source: Path) -> Iterator[Document]:
     """The documents of a tag file, or of those under a folder. An id is like `br-a01`."""
-    files = tag_files(source) if isinstance(source, Path) and source.is_dir() else [source]
-    for file in map(as_file, files):
-        yield from _parse(read_text(file), Path(file.name))
+    for path in tag_files(source) if source.is_dir() else [source]:
+        yield from read_stream(open_stream(path))
 
 
-def _parse(text: str, path: Path) -> list[Document]:
-    documents: list[Document] = []
-    for element, attributes, content in _ELEMENT.findall(text):
-        if element == "context":
-            name = dict(_ATTRIBUTE.findall(attributes)).get("filename", path.name)
-            documents.append(Document(name, [], Source.SEMCOR))
-        elif documents and element == "s":
-            documents[-1].sentences.append([])
-        elif not documents or not documents[-1].sentences:
-            raise InputError(f"{path} is not a SemCor tag file: <{element}> is outside <context> or <s>.")
-        elif content.strip():
-            name, sentences = documents[-1].id, documents[-1].sentences
-            word = _word(element, attributes, content)
-            if word.keys:
-                instance = f"{name}.s{len(sentences) - 1:03}.t{len(sentences[-1]):03}"
-                word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name, word.penn)
-            sentences[-1].append(word)
-    if not documents:
-        raise InputError(f"{path} is not a SemCor tag file: it has no <context> element.")
-    return documents
+def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Document]:
+    collector = Collector(stream.name, piece_words)
+    sentence: list[Word] | None = None
+    name, number = "", 0
+    for _, text in passages(stream):
+        for element, attributes, content in _ELEMENT.findall(text):
+            if element == "context":
+                name = dict(_ATTRIBUTE.findall(attributes)).get("filename", Path(stream.name).name)
+                collector.open(Document(name, [], Source.SEMCOR))
+                sentence, number = None, -1
+            elif collector.document and element == "s":
+                sentence, number = collector.new_sentence(), number + 1
+            elif sentence is None:
+                raise InputError(
+                    f"{stream.name} is not a SemCor tag file: <{element}> is outside <context> or <s>."
+                )
+            elif content.strip():
+                word = _word(element, attributes, content)
+                if word.keys:
+                    instance = f"{name}.s{number:03}.t{len(sentence):03}"
+                    word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name, word.penn)
+                sentence.append(word)
+        yield from collector.take(len(text))
+    if not collector.opened:
+        raise InputError(f"{stream.name} is not a SemCor tag file: it has no <context> element.")
+    collector.close()
+    yield from collector.take(0)
 
 
 @lru_cache(1 << 16)

@@ -1,19 +1,22 @@
 """The XML of the unified WSD evaluation framework (Raganato and others, 2017), and of SemEval-2007 task 7."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from xml.parsers import expat
 
 from fastsense.errors import InputError
+from fastsense.text.annotated.collector import Collector
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.annotated.files import as_file, read_chunks
 from fastsense.text.annotated.keys import Keys, read_keys
 from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named
-from fastsense.text.readers.files import File
+from fastsense.text.readers.stream import Stream
 from fastsense.text.tokens import Tag
 
 MAX_DEPTH = 32  # the format itself nests four deep
+MAX_IDS_KEPT = 1 << 18  # to find repeats, where memory must stay bounded
 _PARENTS = {"sentence": "text", "wf": "sentence", "instance": "sentence"}
 
 
@@ -26,12 +29,15 @@ def key_file(path: Path) -> Path:
     return path.with_name(f"{set_name(path)}.gold.key.txt")
 
 
-def read(source: Path | File) -> Iterator[Document]:
+def read(path: Path) -> Iterator[Document]:
     """The documents of the XML file, without their senses."""
-    parser = _Parser(as_file(source).name)
-    for block in read_chunks(source):
-        yield from parser.feed(block)
-    yield from parser.feed(b"")
+    return _Parser(Collector(as_file(path).name, None), None).read(read_chunks(path))
+
+
+def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Document]:
+    """The same. An encoding that the user named overrides the one that the file declares."""
+    parser = _Parser(Collector(stream.name, piece_words), "utf-8" if stream.is_transcoded else None)
+    return parser.read(iter(lambda: stream.take(len(stream.window())).data.tobytes(), b""))
 
 
 def read_with_keys(path: Path, key_path: Path | None = None) -> Iterator[Document]:
@@ -54,21 +60,22 @@ def read_with_keys(path: Path, key_path: Path | None = None) -> Iterator[Documen
 
 
 class _Parser:
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, collector: Collector, encoding: str | None) -> None:
+        self.collector, self.path = collector, collector.name
         self.open_elements: list[str] = []
         self.attributes: dict[str, str] = {}  # of the word that is open
         self.characters: list[str] = []
-        self.document = Document("", [])
-        self.finished: list[Document] = []
-        self.texts = 0
+        self.sentence: list[Word] = []
         self.instance_ids: set[str] = set()
-        self.expat = expat.ParserCreate()
+        self.expat = expat.ParserCreate(encoding)
         self.expat.buffer_text = True
         self.expat.StartElementHandler = self.start
         self.expat.EndElementHandler = self.end
         self.expat.CharacterDataHandler = self.characters.append
         self.expat.EntityDeclHandler = self.refuse_entity
+
+    def read(self, blocks: Iterable[bytes]) -> Iterator[Document]:
+        return chain.from_iterable(map(self.feed, chain(blocks, [b""])))
 
     def feed(self, block: bytes) -> list[Document]:
         """The documents that the block completes. An empty block ends the file."""
@@ -80,9 +87,11 @@ class _Parser:
             raise InputError(
                 f"{self.path} is not well-formed XML ({error}). Mend it, and save it as UTF-8."
             ) from error
-        if not block and not self.texts:
+        if not block and not self.collector.opened:
             raise InputError(f"{self.path} is not unified WSD XML: it has no <text> element.")
-        finished, self.finished = self.finished, []
+        finished = self.collector.take(len(block))
+        if self.collector.piece_words and len(self.instance_ids) > MAX_IDS_KEPT:
+            self.instance_ids.clear()
         return finished
 
     def fault(self, message: str) -> InputError:
@@ -100,11 +109,10 @@ class _Parser:
                 raise self.fault(f"<{name}> belongs directly in <{_PARENTS.get(name, 'corpus')}>.")
         self.open_elements.append(name)
         if name == "text":
-            self.document = Document(attributes.get("id", f"d{self.texts:03}"), [])
-            self.texts += 1
+            self.collector.open(Document(attributes.get("id", f"d{self.collector.opened:03}"), []))
         elif name == "sentence":
             self.characters.clear()
-            self.document.sentences.append([])
+            self.sentence = self.collector.new_sentence()
         elif name in _PARENTS:
             self.add_bare_words()
             self.attributes = attributes
@@ -112,7 +120,7 @@ class _Parser:
     def end(self, name: str) -> None:
         self.open_elements.pop()
         if name == "text":
-            self.finished.append(self.document)
+            self.collector.close()
         elif name == "sentence":
             self.add_bare_words()
         elif name in _PARENTS:
@@ -125,7 +133,7 @@ class _Parser:
 
     def add_bare_words(self) -> None:
         """Task 7 leaves all but its targets as plain text."""
-        self.document.sentences[-1].extend(map(Word, self.take_text()))
+        self.sentence.extend(map(Word, self.take_text()))
 
     def add_word(self, is_instance: bool) -> None:
         text = " ".join(self.take_text())
@@ -143,7 +151,7 @@ class _Parser:
         elif not is_instance and _is_undecided(text, tag):
             tag = None
         if text:
-            self.document.sentences[-1].append(Word(text, tag, self.attributes.get("lemma", ""), instance))
+            self.sentence.append(Word(text, tag, self.attributes.get("lemma", ""), instance))
 
 
 def _is_undecided(text: str, tag: Tag | None) -> bool:

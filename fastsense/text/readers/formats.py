@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from fastsense.text.blocks import Block, Record
-from fastsense.text.options import InputOptions
+from fastsense.text.options import ANNOTATED_FORMATS, InputOptions
 from fastsense.text.readers import json_lines, plain, tables, wikiextractor, wikipedia
 from fastsense.text.readers.stream import Stream
 
@@ -17,18 +17,33 @@ READERS: dict[str, Callable[[Stream, InputOptions], Iterator[Block | Record]]] =
     "wikiextractor": wikiextractor.read,
     "wikipedia": wikipedia.read,
 }
-ENDINGS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+ENDINGS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".conllu": "conllu",
+}
+BEGINNING_BYTES = 2**13  # comments may come before the first word of CoNLL-U
 # WikiExtractor's files, the parts of a dump and standard input have no telling ending.
 BEGINNING = re.compile(
     rb'\s*(?:(?P<wikiextractor><doc id=")|(?P<jsonl>\{\s*"[^"]*"\s*:)'
-    rb"|(?P<wikipedia>(?:<\?xml[^>]*>\s*)?<mediawiki\b))"
+    rb"|(?P<wikipedia>(?:<\?xml[^>]*>\s*)?<mediawiki\b)"
+    rb"|(?P<semcor><context(?:file)? (?:concordance|filename)=)"
+    rb"|(?P<unified>(?:<[?!][^>]*>\s*)*<corpus\b[^>]*>\s*<text\b[^>]*>\s*<sentence\b)"
+    rb"|(?P<conllu>(?:#[^\r\n]*+\s++)*+[01](?:[-.][0-9]+)?(?:\t[^\t\r\n]++){9}[\r\n]))"
 )
 
 
 def read(plain_name: str, stream: Stream, options: InputOptions) -> Iterator[Block | Record]:
     ending = os.path.splitext(plain_name)[1]  # noqa: PTH122 (a folder may hold a million files)
-    name = options.input_format or ENDINGS.get(ending)
+    name = options.input_format or ("unified" if plain_name.endswith(".data.xml") else ENDINGS.get(ending))
     if not name:
-        beginning = BEGINNING.match(stream.window()[:512].tobytes())
+        beginning = BEGINNING.match(stream.window()[:BEGINNING_BYTES].tobytes())
         name = beginning and beginning.lastgroup
+    if name in ANNOTATED_FORMATS:
+        from fastsense.text.annotated import blocks  # tagging a sentence must start fast
+
+        return blocks.read(name, stream)
     return READERS[name or "text"](stream, options)

@@ -60,8 +60,8 @@ class Stream:
         self.name = name
         self.id_prefix = "" if alone else f"{name}:"  # among several files, a line number is not enough
         self.line = 1
-        is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
-        self._chunks = chunks if is_utf8 else self._transcoded(chunks, encoding)
+        self.is_transcoded = codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig")
+        self._chunks = self._transcoded(chunks, encoding) if self.is_transcoded else chunks
         self._held: Bytes = np.empty(0, np.uint8)
         start = self.window()[:4].tobytes()
         if start in NOT_TEXT or start[:2] in NOT_TEXT:

@@ -5,6 +5,7 @@ import pytest
 from fastsense.errors import InputError
 from fastsense.text.annotated import conllu, semcor, unified
 from fastsense.text.annotated.document import Source, Word
+from fastsense.text.annotated.files import open_stream
 from fastsense.text.annotated.keys import read_keys
 from fastsense.text.tokens import Tag
 
@@ -66,8 +67,8 @@ def test_semcor_refuses_other_files(tmp_path, text):
 
 
 def test_conllu(save):
-    first, second = conllu.read(save("a.conllu", CONLLU))
-    assert (first.id, second.id) == ("first", "a.conllu:2")
+    first, second = conllu.read_stream(open_stream(save("a.conllu", CONLLU)))
+    assert first.id == "first" and second.id.endswith("a.conllu:2")
     assert [[word[:3] for word in sentence] for sentence in first.sentences] == [
         [
             ("Dogs", Tag.NOUN, "dog"),
@@ -83,7 +84,7 @@ def test_conllu(save):
 def test_conllu_with_spaces_for_tabs_names_the_line(tmp_path):
     (tmp_path / "a.conllu").write_text(CONLLU.replace("\t", " "))
     with pytest.raises(InputError, match=r"line 3: .*tab"):
-        list(conllu.read(tmp_path / "a.conllu"))
+        list(conllu.read_stream(open_stream(tmp_path / "a.conllu")))
 
 
 def test_key_files(save):

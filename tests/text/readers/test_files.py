@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from fastsense.errors import InputError, SettingsError
+from fastsense.text.options import ANNOTATED_FORMATS
 from fastsense.text.readers import files, formats
 from fastsense.text.sources import INPUT_FORMATS, InputOptions, read_blocks
 
@@ -93,7 +94,7 @@ def test_bad_options(options):
 
 
 def test_every_format_has_a_reader():
-    assert tuple(formats.READERS) == INPUT_FORMATS
+    assert (*formats.READERS, *ANNOTATED_FORMATS) == INPUT_FORMATS
 
 
 @pytest.mark.parametrize(

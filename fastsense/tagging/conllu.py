@@ -1,0 +1,157 @@
+"""CoNLL-U with the senses in its last column, MISC."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fastsense.strings import Strings
+from fastsense.tagging.columns import (
+    Picks,
+    decimals,
+    either,
+    excerpts,
+    grouped,
+    numerals,
+    side_by_side,
+    spread,
+)
+from fastsense.tagging.table import printable
+from fastsense.tagging.tagger import Tagged, Tagger
+from fastsense.text.blocks import Block
+from fastsense.text.tokens import Tag
+
+if TYPE_CHECKING:
+    from fastsense.text.annotated.blocks import Annotated
+
+UNIVERSAL_TAGS = [{Tag.CONJ: "CCONJ", Tag.OTHER: "X"}.get(tag, tag.name) for tag in Tag]
+_OURS = re.compile(r"(Sense|Synset|SenseScore|SenseWords)\d*=")
+_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def conllu(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
+    from fastsense.text.annotated.blocks import Annotated  # tagging a sentence must start fast
+
+    def render(tagged: Tagged) -> bytes:
+        if isinstance(tagged.documents, Annotated) and tagged.documents.form == "conllu":
+            return _added_to(tagged.documents, tagged)
+        return _from_analysis(tagged)
+
+    return tagger.map(render, blocks, threads)
+
+
+@cache
+def _escaped(names: Strings) -> Strings:
+    """A glossary's names may hold anything. These are the escapes of Universal Dependencies."""
+    data = names.data.tobytes()
+    if not any(character in data for character in _ESCAPES):
+        return names
+    return Strings.of(name.translate(_ESCAPES) for name in names)
+
+
+def _attributes(tagged: Tagged) -> Strings:
+    """For each row, what it adds to MISC."""
+    inventory, rows = tagged.inventory, len(tagged.senses)
+    columns = []
+    for rank, (senses, scores) in enumerate(zip(tagged.senses.T, tagged.scores.T, strict=True), 1):
+        listed = np.flatnonzero(senses >= 0)
+        bar, number = (b"|", b"%d" % rank) if rank > 1 else (b"", b"")
+        choices = side_by_side(
+            len(listed),
+            b"%bSense%b=" % (bar, number),
+            Picks(_escaped(inventory.sense_keys), senses[listed]),
+            b"|Synset%b=" % number,
+            Picks(_escaped(inventory.synset_names), inventory.sense_synsets[senses[listed]]),
+            b"|SenseScore%b=" % number,
+            decimals(scores[listed], 4),
+        )
+        columns.append(spread(choices, listed, rows))
+    widths = tagged.analysis.widths[tagged.positions]
+    long = np.flatnonzero(widths > 1)
+    extents = side_by_side(len(long), b"|SenseWords=", numerals(widths[long]))
+    return side_by_side(rows, *columns, spread(extents, long, rows))
+
+
+def _added_to(documents: "Annotated", tagged: Tagged) -> bytes:
+    """The file's own lines. Senses from an earlier run give way."""
+    lines = list(chain.from_iterable(each.lines or () for each in documents.originals))
+    if "Sense=" in "".join(lines):
+        lines = list(map(_without_senses, lines))
+    counts = [sum(map(len, each.sentences)) for each in documents.originals]
+    word_lines = np.arange(sum(counts)) + np.repeat(np.arange(len(counts)), counts)
+    words = np.searchsorted(documents.words.token_starts, tagged.positions, "right") - 1
+    words, rows = np.unique(words, return_index=True)  # a word with spaces in it may have several senses
+    given, places = Strings.of(lines), word_lines[words]
+
+    # MISC ends each word's line, and "_" there means that it is empty.
+    spans = np.stack([given.starts[:-1], given.starts[1:]], axis=1).astype(np.int64)
+    ends = spans[places, 1]
+    is_empty = (given.data[ends - 1] == ord("_")) & (given.data[ends - 2] == ord("\t"))
+    spans[places[is_empty], 1] -= 1
+    added = side_by_side(len(rows), either(~is_empty, b"|"), Picks(_attributes(tagged), rows))
+    line_ends = spread(Strings.of(["\n"] * len(word_lines)), word_lines, len(lines))
+    merged = side_by_side(
+        len(lines), excerpts(given.data, spans), spread(added, places, len(lines)), line_ends
+    )
+    return merged.data.tobytes()
+
+
+def _without_senses(lines: str) -> str:
+    start, tab, misc = lines.rpartition("\t")
+    if not tab or "\n" in misc:
+        return lines
+    return start + tab + ("|".join(part for part in misc.split("|") if not _OURS.match(part)) or "_")
+
+
+def _from_analysis(tagged: Tagged) -> bytes:
+    """Our tokens and tags, and the lemmas of the words that have senses."""
+    inventory, documents, analysis = tagged.inventory, tagged.documents, tagged.analysis
+    tokens, count, starts = analysis.tokens, len(analysis.tokens), analysis.tokens.sentence_starts
+    assert tokens.spans is not None and tokens.byte_spans is not None
+    forms = excerpts(documents.utf8, tokens.byte_spans)
+    is_last = np.zeros(count, np.bool_)
+    is_last[starts[1:] - 1] = True
+    clings = np.append(tokens.byte_spans[:-1, 1] == tokens.byte_spans[1:, 0], False)[:count]
+    clings[starts[tokens.document_starts[tokens.document_starts > 0]] - 1] = False
+    has_sense = np.zeros(count, np.bool_)
+    has_sense[tagged.positions] = True
+    lemmas = np.where(analysis.entries >= 0, inventory.entry_lemmas[analysis.entries], -1)
+    lines = side_by_side(
+        count,
+        numerals(np.arange(1, count + 1) - np.repeat(starts[:-1], np.diff(starts))),
+        b"\t",
+        forms,
+        either(lemmas < 0, b"\t_", b"\t"),
+        Picks(inventory.lemmas, lemmas),
+        Picks(
+            Strings.of(f"\t{tag}\t_\t_\t_\t_\t_\t" for tag in UNIVERSAL_TAGS), analysis.tags.astype(np.int32)
+        ),
+        spread(_attributes(tagged), tagged.positions, count),
+        Picks(Strings.of(["_\n", "\n", "SpaceAfter=No\n", "|SpaceAfter=No\n"]), 2 * clings + has_sense),
+    )
+
+    names = Strings.of(printable(str(name)) for name in documents.ids())
+    sizes = np.diff(tokens.document_starts)
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    opened = np.flatnonzero(sizes * (documents.offset == 0))  # the format has no room for an empty document
+    titles = side_by_side(len(opened), b"# newdoc id = ", Picks(names, opened), b"\n")
+    unspaced = Strings(
+        np.where(np.isin(names.data, list(b" /")), np.uint8(ord("_")), names.data), names.starts
+    )
+    sentences = side_by_side(
+        len(owners),
+        spread(titles, tokens.document_starts[opened], len(owners)),
+        b"# sent_id = ",
+        Picks(unspaced, owners),
+        b"-",
+        numerals(tokens.spans[starts[:-1], 0]),
+        b"\n# text = ",
+        grouped(side_by_side(count, forms, either(~clings & ~is_last, b" ")), starts),
+        b"\n",
+        grouped(lines, starts),
+        b"\n",
+    )
+    return sentences.data.tobytes()

@@ -1,0 +1,48 @@
+"""The table that people read in a terminal."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+from fastsense.inventory.definitions import describe
+from fastsense.tagging.results import Alternative, Sense, senses_of
+from fastsense.tagging.tagger import Tagged, Tagger
+from fastsense.text.blocks import Block
+
+WORD_COLUMN = 14
+SYNSET_COLUMN = 22
+
+
+def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
+    """For people: one line a span, with as much of the definition as the terminal has room for."""
+    width = shutil.get_terminal_size().columns
+    meaning = cache(partial(describe, tagger.inventory))
+
+    def line(word: str, synset: str, score: str, definition: str) -> str:
+        start = f"{word:{WORD_COLUMN}} {synset:{SYNSET_COLUMN}} {score:>5}  "
+        room = max(width - len(start), 1)
+        return start + (definition if len(definition) <= room else f"{definition[: room - 1]}…")
+
+    def rows(tagged: Tagged) -> Iterator[str]:
+        for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
+            words = [printable(sense.text)] + [""] * len(sense.alternatives)
+            choices: list[Sense | Alternative] = [sense, *sense.alternatives]
+            yield "\n".join(
+                line(word, choice.synset, f"{choice.score:.2f}", meaning(sense_id))
+                for word, choice, sense_id in zip(words, choices, ranked, strict=False)
+            )
+
+    lines = [line("word", "synset", "score", "meaning")]
+    for number, tagged in enumerate(tagger.map(lambda tagged: tagged, blocks, threads)):
+        documents, spans = tagged.documents, list(rows(tagged))
+        titled = not documents.offset and (number > 0 or len(documents) > 1)
+        for name, (start, end) in zip(documents.ids(), pairwise(tagged.document_starts), strict=True):
+            lines += [f"# {printable(str(name))}"] * titled + spans[start:end]
+        yield "".join(f"{text}\n" for text in lines).encode()
+        lines = []
+
+
+def printable(text: str) -> str:
+    """The user's text on one line, without the control characters that a terminal would obey."""
+    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
