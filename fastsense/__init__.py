@@ -1,6 +1,7 @@
 """Word and sense vectors, and word sense disambiguation, on the CPU."""
 
 from fastsense.errors import (
+    ClusterError,
     FastsenseError,
     InputError,
     ModelError,
@@ -16,6 +17,7 @@ from fastsense.version import VERSION
 __version__ = VERSION
 __all__ = [
     "Alternative",
+    "ClusterError",
     "FastsenseError",
     "InputError",
     "Model",

@@ -21,6 +21,10 @@ class TrainingError(FastsenseError):
     """Training could not produce a usable model."""
 
 
+class ClusterError(FastsenseError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
 class NotFoundError(FastsenseError, KeyError):
     """A word or sense is not in the model."""
 

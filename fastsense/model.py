@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,8 @@ from fastsense.wsd.substitution import Substitution
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
+    from fastsense.integrations.dask import Cluster
+
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
     "s2c": "without --words-only",
@@ -52,6 +54,15 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<fastsense.Model: {len(self.words.vocabulary):,} words, methods {', '.join(self.methods)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles as its saved files, which leaves out the caches and the bundled inventory."""
+        from fastsense import archive
+
+        return archive.from_bytes, (archive.to_bytes(self),)
+
+    def __deepcopy__(self, memo: object) -> "Model":
+        return self
 
     @cached_property
     def analyzer(self) -> Analyzer:
@@ -75,8 +86,17 @@ class Model:
         raise ModelError(f"This model cannot tag by the method {method}. Train one {METHODS[method]}.")
 
     def tagger(
-        self, method: str | None = None, backoff: bool = True, top: int = 1, min_score: float = 0
+        self,
+        method: str | None = None,
+        backoff: bool = True,
+        top: int = 1,
+        min_score: float = 0,
+        client: "Cluster | None" = None,
     ) -> Tagger:
+        if client is not None:
+            from fastsense.integrations.dask_tagging import ClusterTagger
+
+            return ClusterTagger.of(client, partial(self.tagger, method, backoff, top, min_score))
         return Tagger(self.inventory, self.analyzer, self.disambiguator(method, backoff), top, min_score)
 
     def tag(
@@ -101,11 +121,12 @@ class Model:
         top: int = 1,
         min_score: float = 0,
         threads: int | None = None,
+        client: "Cluster | None" = None,
     ) -> Iterator[list[Sense]]:
-        """`tag` for each text: lazy, in order, in bounded memory, and by default on all cores."""
+        """`tag` for each text: lazy, in order, in bounded memory, on all cores or a Dask client's workers."""
         if isinstance(texts, str):
             raise InputError("tag_many takes many texts. For one, call tag.")
-        tagger = self.tagger(method, backoff, top, min_score)
+        tagger = self.tagger(method, backoff, top, min_score, client)
         return by_document(tagger.map(lambda tagged: tagged, read_texts(texts), threads))
 
     def vector(self, query: str) -> Floats:

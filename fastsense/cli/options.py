@@ -24,6 +24,12 @@ model_option = click.option(
     "-m", "--model", "model_path", metavar="MODEL", required=True, help="A model folder."
 )
 threads_option = click.option("--threads", type=int, help="Default: every core that this process may use.")
+scheduler_option = click.option(
+    "--scheduler",
+    "client",
+    metavar="ADDRESS",
+    help="Share the work among the workers of this Dask scheduler.",
+)
 method_options = together(
     click.option("--method", type=one_of(METHODS), help="Default: the best that the model holds."),
     click.option(

@@ -5,7 +5,14 @@ from typing import Any
 
 import click
 
-from fastsense.cli.options import input_options, method_options, model_option, one_of, threads_option
+from fastsense.cli.options import (
+    input_options,
+    method_options,
+    model_option,
+    one_of,
+    scheduler_option,
+    threads_option,
+)
 from fastsense.files import replacing
 from fastsense.model import load
 from fastsense.tagging.formats import FORMATS
@@ -25,6 +32,7 @@ from fastsense.text.sources import InputOptions, read_blocks, read_texts
 @click.option("--min-score", default=0.0, help="Leave out the words whose best sense scores less.")
 @click.option("-o", "--output", type=Path, metavar="OUT", help="Default: standard output.")
 @threads_option
+@scheduler_option
 @input_options
 def tag(
     files: tuple[Path, ...],
@@ -37,6 +45,7 @@ def tag(
     min_score: float,
     output: Path | None,
     threads: int | None,
+    client: str | None,
     **reading: Any,
 ) -> None:
     """Tell the sense of each word in files, folders or standard input."""
@@ -52,7 +61,7 @@ def tag(
         form = next((ending for ending in reversed(endings) if ending in FORMATS), "table")
     if top is None:
         top = PAGE_TOP if form == "html" else 1
-    tagger = load(model_path).tagger(method, backoff, top, min_score)
+    tagger = load(model_path).tagger(method, backoff, top, min_score, client)
     blocks = read_blocks(files or "-", options) if text is None else read_texts([text], options.pretokenized)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for chunk in FORMATS[form](tagger, blocks, threads):

@@ -18,6 +18,9 @@ class Alternative(NamedTuple):
     synset: str
     score: float
 
+    def to_nltk(self, wordnet: Any = None) -> Any:
+        return _to_nltk(self.sense_key, wordnet)
+
 
 class Sense(NamedTuple):
     """One tagged span. `start` and `end` count code points in the text as it was given."""
@@ -31,6 +34,16 @@ class Sense(NamedTuple):
     synset: str  # NLTK's name for it
     score: float
     alternatives: tuple[Alternative, ...] = ()  # the next best senses, if `top` asked for more than one
+
+    def to_nltk(self, wordnet: Any = None) -> Any:
+        """NLTK's `Synset`, from this WordNet reader or else the one that is installed."""
+        return _to_nltk(self.sense_key, wordnet)
+
+
+def _to_nltk(sense_key: str, wordnet: Any) -> Any:
+    from fastsense.integrations.nltk import to_synset
+
+    return to_synset(sense_key, wordnet)
 
 
 def senses_of(tagged: Tagged) -> list[Sense]:

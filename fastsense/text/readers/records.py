@@ -35,5 +35,6 @@ class Records(NamedTuple):
 
 def cut_record(record: Documents) -> Iterator[Block]:
     """The pieces of one long record, or nothing if it was blank."""
+    ids = record.json_ids()  # or each piece would hold the whole record, and take it along to a Dask worker
     for start, end in record.bounds:
-        yield from Pieces(record.json_ids, record.pretokenized).cut(record.utf8[start:end])
+        yield from Pieces(lambda: ids, record.pretokenized).cut(record.utf8[start:end])

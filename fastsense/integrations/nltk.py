@@ -1,0 +1,114 @@
+"""Our senses as NLTK's synsets, and a stand-in for `nltk.wsd.lesk`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from nltk.corpus import wordnet as installed
+from nltk.corpus.reader.wordnet import Synset, WordNetError
+
+from fastsense.arrays import Ids
+from fastsense.datasets import data_path
+from fastsense.errors import InputError, NotFoundError, SettingsError
+from fastsense.integrations import ModelSource
+from fastsense.inventory.inventory import POS_LETTERS, POS_OF_LETTER, Inventory
+from fastsense.inventory.wordnet import open_wordnet
+from fastsense.model import Model, load
+from fastsense.text.tokenizer import from_sentences, tokenize
+from fastsense.text.tokens import Analysis, Tag
+
+_load = lru_cache(maxsize=1)(load)  # lesk is called once a word
+
+
+@cache
+def find_wordnet() -> Any:
+    """NLTK's own WordNet, or else the one under FASTSENSE_DATA."""
+    try:
+        installed.ensure_loaded()
+    except (LookupError, OSError, ValueError) as error:
+        try:
+            folder = data_path("wordnet")
+        except InputError:
+            raise InputError(
+                "NLTK finds no WordNet that it may read. Run `python -m nltk.downloader wordnet`.\n"
+                "If conda installed one, NLTK refuses it until you run `chmod -R go-w` on its nltk_data."
+            ) from error
+        return open_wordnet(folder)
+    return installed
+
+
+def to_synset(sense_key: str, wordnet: Any = None) -> Synset:
+    """By sense key, because offsets and names differ between builds of WordNet."""
+    reader = wordnet or find_wordnet()
+    try:
+        return reader.lemma_from_key(sense_key).synset()
+    except (WordNetError, ValueError, KeyError) as error:
+        raise NotFoundError(
+            f"NLTK's WordNet has no sense {sense_key!r}. Pass the model's own WordNet as `wordnet`."
+        ) from error
+
+
+def lesk(
+    context_sentence: Iterable[str],
+    ambiguous_word: str,
+    pos: str | None = None,
+    synsets: Iterable[Synset] | None = None,
+    lang: str = "eng",
+    *,
+    model: ModelSource = "default",
+    wordnet: Any = None,
+) -> Synset | None:
+    """The word's synset in a context of tokens or text, or None if it has none. Arguments are as in NLTK."""
+    if lang != "eng":
+        raise SettingsError(f"lesk works in English (lang='eng'), not {lang!r}.")
+    if pos and pos not in POS_OF_LETTER:
+        raise SettingsError(f"There is no part of speech {pos!r}. Choose from: {', '.join(POS_OF_LETTER)}.")
+    if synsets is None:
+        synsets = (wordnet or find_wordnet()).synsets(ambiguous_word)
+    kinds = "as" if pos == "a" else pos  # satellites are adjectives too
+    offered = [synset for synset in synsets if not kinds or synset.pos() in kinds]
+    if not offered:
+        return None
+    loaded = model if isinstance(model, Model) else _load(os.fspath(model))
+    inventory = loaded.inventory
+    lemmas = [lemma for synset in offered for lemma in synset.lemmas()]
+    senses = inventory.find_senses(lemma.key() for lemma in lemmas).tolist()
+    synset_of = {sense: lemma.synset() for sense, lemma in zip(senses, lemmas, strict=True) if sense >= 0}
+    if not synset_of:
+        raise NotFoundError(f"The model's inventory has none of the synsets of {ambiguous_word!r}.")
+
+    analysis, position = _locate(loaded, context_sentence, ambiguous_word)
+    _settle_entry(analysis, position, inventory.sense_entries[list(synset_of)], inventory)
+    choices = loaded.disambiguator().disambiguate(analysis)
+    target = np.searchsorted(choices.candidates.positions, position)
+    own = slice(*choices.candidates.starts[target : target + 2])
+    ranked = choices.candidates.senses[own][np.argsort(-choices.probabilities[own], kind="stable")]
+    return next((synset_of[sense] for sense in ranked.tolist() if sense in synset_of), offered[0])
+
+
+def _locate(model: Model, context: Iterable[str], word: str) -> tuple[Analysis, int]:
+    """The first place of the word, as written or as a lemma. A word that is not there is put at the end."""
+    tokens = tokenize([context]) if isinstance(context, str) else from_sentences([[list(context)]])
+    analysis, inventory = model.analyzer.analyze(tokens), model.inventory
+    entries = [entry for pos in range(len(POS_LETTERS)) if (entry := inventory.find_entry(word, pos)) >= 0]
+    words = tokens.forms.take(tokens.ids)
+    is_word = np.array([form.lower() == word.lower() for form in words], np.bool_)
+    places = [*np.flatnonzero(is_word), *np.flatnonzero(np.isin(analysis.entries, entries))]
+    if places:
+        return analysis, int(places[0])
+    return model.analyzer.analyze(from_sentences([[[*words, word]]])), len(words)
+
+
+def _settle_entry(analysis: Analysis, position: int, entries: Ids, inventory: Inventory) -> None:
+    """Makes the word one of these entries, which repeat once for each synset that they are in."""
+    if analysis.entries[position] not in entries:
+        tag = Tag.NOUN if analysis.tags[position] == Tag.PROPN else analysis.tags[position]
+        counts = Counter(entries.tolist())
+        entry = max(counts, key=lambda entry: (inventory.entry_pos[entry] == tag, counts[entry]))
+        analysis.entries[position], analysis.tags[position] = entry, inventory.entry_pos[entry]
+        analysis.widths[position] = 1
+    covering = np.flatnonzero(np.arange(position) + analysis.widths[:position] > position)
+    analysis.entries[covering], analysis.widths[covering] = -1, 1
