@@ -25,6 +25,10 @@ class ClusterError(FastsenseError):
     """A Dask cluster cannot be reached, or cannot do the work."""
 
 
+class DownloadError(FastsenseError):
+    """A data set could not be fetched, or is not what it should be."""
+
+
 class NotFoundError(FastsenseError, KeyError):
     """A word or sense is not in the model."""
 
