@@ -11,18 +11,20 @@ from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 
 WORD_COLUMN = 14
-SYNSET_COLUMN = 22
+NAMES_WIDTH = 38  # the word and the synset together
 
 
 def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
     """For people: one line a span, with as much of the definition as the terminal has room for."""
-    width = shutil.get_terminal_size().columns
+    room = max(shutil.get_terminal_size().columns - NAMES_WIDTH - len(" score  "), 1)
     meaning = cache(partial(describe, tagger.inventory))
 
     def line(word: str, synset: str, score: str, definition: str) -> str:
-        start = f"{word:{WORD_COLUMN}} {synset:{SYNSET_COLUMN}} {score:>5}  "
-        room = max(width - len(start), 1)
-        return start + (definition if len(definition) <= room else f"{definition[: room - 1]}…")
+        names = f"{word:{WORD_COLUMN}} {synset}"
+        if len(names) > NAMES_WIDTH:  # the other columns stay in line
+            names += "\n" + " " * NAMES_WIDTH
+        cut = definition if len(definition) <= room else f"{definition[: room - 1]}…"
+        return f"{names:{NAMES_WIDTH}} {score:>5}  {cut}"
 
     def rows(tagged: Tagged) -> Iterator[str]:
         for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
