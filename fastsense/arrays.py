@@ -19,6 +19,17 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 WRITE_BYTES = 8 << 20
 
 
+def starts_of(lengths: NDArray[Any]) -> Offsets:
+    """Where runs of these lengths start, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def places_in(ascending: Ids, wanted: Ids) -> Ids:
+    """The position of each wanted number among the ascending ones, or -1. There must be at least one."""
+    places = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
+    return np.where(ascending[places] == wanted, places, -1).astype(np.int32)
+
+
 def write_arrays(folder: Path, arrays: Arrays) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, array in arrays.items():

@@ -25,7 +25,10 @@ from fastsense.tagging.tagger import Tagger
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.sources import read_texts
 from fastsense.text.tokenizer import from_sentences
+from fastsense.topics.topics import Topics
 from fastsense.wsd.base import Disambiguator
+from fastsense.wsd.experts.disambiguator import WordExperts
+from fastsense.wsd.experts.weights import Experts
 from fastsense.wsd.first import FirstSense
 from fastsense.wsd.substitution import Substitution
 
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
 
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
+    "twe": "with --topics and --labelled",
+    "experts": "with --labelled",
     "s2c": "without --words-only",
     "l2r": "without --words-only",
     "first": "",
@@ -51,6 +56,9 @@ class Model:
     senses: SenseVectors | None = None
     inventory: Inventory = field(default_factory=bundled)
     history: dict[str, Any] = field(default_factory=dict)  # how it was made; nothing depends on it
+    topics: Topics | None = None
+    experts: Experts | None = None
+    topical_experts: Experts | None = None
 
     def __repr__(self) -> str:
         return f"<fastsense.Model: {len(self.words.vocabulary):,} words, methods {', '.join(self.methods)}>"
@@ -71,7 +79,13 @@ class Model:
     @property
     def methods(self) -> list[str]:
         """The ways in which this model can tag, best first."""
-        parts = {"s2c": self.senses, "l2r": self.senses, "first": self.inventory}
+        parts = {
+            "twe": self.topical_experts,
+            "experts": self.experts,
+            "s2c": self.senses,
+            "l2r": self.senses,
+            "first": self.inventory,
+        }
         return [method for method in METHODS if parts[method] is not None]
 
     def disambiguator(self, method: str | None = None, backoff: bool = True) -> Disambiguator:
@@ -83,6 +97,10 @@ class Model:
             return FirstSense(self.inventory)
         if method in ("s2c", "l2r") and self.senses:
             return Substitution(self.words, self.senses, fewest_first=method == "s2c", backoff=backoff)
+        if method == "experts" and self.experts:
+            return WordExperts.of(self.experts, self.words, self.sense_vectors(), None)
+        if method == "twe" and self.topical_experts:
+            return WordExperts.of(self.topical_experts, self.words, self.sense_vectors(), self.found_topics())
         raise ModelError(f"This model cannot tag by the method {method}. Train one {METHODS[method]}.")
 
     def tagger(
@@ -134,17 +152,21 @@ class Model:
         table, row = self._locate(query)
         return np.array(table.vectors[row])
 
-    def most_similar(self, query: str, topn: int = 10, among: str = "words") -> Neighbours:
-        """The words, or the senses, nearest to a word or sense, with their cosines."""
-        return self.most_similar_many([query], topn, among)[0]
+    def most_similar(
+        self, query: str, topn: int = 10, among: str = "words", topic: int | None = None
+    ) -> Neighbours:
+        """The words or senses nearest to a word or sense, or to a word in one topic, with their cosines."""
+        return self.most_similar_many([query], topn, among, topic)[0]
 
     def most_similar_many(
-        self, queries: Sequence[str], topn: int = 10, among: str = "words"
+        self, queries: Sequence[str], topn: int = 10, among: str = "words", topic: int | None = None
     ) -> list[Neighbours]:
         """`most_similar` for each query, several times faster than a loop."""
         check_whole("topn", topn, 1, 2**31)
-        searched = self.table(among)
-        located = [self._locate(query) for query in queries]
+        searched = self.table(among, topic)
+        located = [
+            self._locate(query) if topic is None else self._locate_in(searched, query) for query in queries
+        ]
         vectors = np.array([table.vectors[row] for table, row in located]).reshape(-1, self.words.dim)
         own_rows = [row if table is searched else -1 for table, row in located]
         return list(searched.most_similar(vectors, own_rows, topn))
@@ -167,18 +189,28 @@ class Model:
         """`similarity` for many pairs of marked texts, with NaN where a word has no vector."""
         return similarity.similarities(self, pairs, measure)
 
-    def table(self, what: str) -> Table:
+    def table(self, what: str, topic: int | None = None) -> Table:
         if what not in TABLES:
             raise SettingsError(f"There are no vectors of {what!r}. Choose from: {', '.join(TABLES)}.")
+        if topic is not None:
+            if what != "words":
+                raise SettingsError("A topic has vectors for words, not for senses.")
+            return self.found_topics().table(topic)
         return self.words.table if what == "words" else self.sense_vectors().table
 
-    def to_gensim(self, what: str = "words") -> "KeyedVectors":
+    def to_gensim(self, what: str = "words", topic: int | None = None) -> "KeyedVectors":
         """A copy of the word vectors, or of the sense vectors under their sense keys."""
-        return self.table(what).to_gensim()
+        return self.table(what, topic).to_gensim()
 
-    def export(self, path: str | os.PathLike[str], what: str = "words", binary: bool = False) -> None:
+    def export(
+        self,
+        path: str | os.PathLike[str],
+        what: str = "words",
+        binary: bool = False,
+        topic: int | None = None,
+    ) -> None:
         """Writes the word or sense vectors in word2vec's format."""
-        table = self.table(what)
+        table = self.table(what, topic)
         with replacing(Path(path)) as stream:
             table.write_word2vec(stream, binary)
 
@@ -188,6 +220,10 @@ class Model:
         if self.senses:
             facts["senses"] = len(self.senses.senses)
             facts["senses_seen"] = int(np.count_nonzero(self.senses.counts))
+        if self.experts:
+            facts["experts"] = len(self.experts.entries)
+        if self.topics:
+            facts["topics"] = self.topics.describe()
         return facts | {
             "methods": self.methods,
             "instruction_set": isa.active().name.lower(),
@@ -196,7 +232,13 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model as a folder. A model that is already there stays whole until this one is."""
-        parts = {"words": self.words, "senses": self.senses}
+        parts = {
+            "words": self.words,
+            "senses": self.senses,
+            "topics": self.topics,
+            "experts": self.experts,
+            "twe": self.topical_experts,
+        }
         storage.save_model(
             Path(path),
             {"inventory": self.inventory.fingerprint, "history": self.history},
@@ -207,6 +249,20 @@ class Model:
         if self.senses is None:
             raise ModelError("This model holds no sense vectors. Train one without --words-only.")
         return self.senses
+
+    def found_topics(self) -> Topics:
+        if self.topics is None:
+            raise ModelError("This model holds no topics. Train one with --topics.")
+        return self.topics
+
+    def _locate_in(self, topical: Table, query: str) -> tuple[Table, int]:
+        table, word = self._locate(query)
+        rows = np.flatnonzero(topical.name_of_row == word)
+        if table is not self.words.table or not len(rows):
+            raise NotFoundError(
+                f"{query!r} has no vector in this topic, where it was seen fewer than min_count times."
+            )
+        return topical, int(rows[0])
 
     def _locate(self, query: str) -> tuple[Table, int]:
         if not isinstance(query, str):
@@ -241,4 +297,12 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise saved.damaged("it has no history")
     words = WordVectors.read(saved.part("words"))
     senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
-    return Model(words, senses, inventory, history)
+    return Model(
+        words,
+        senses,
+        inventory,
+        history,
+        topics=Topics.read(saved.part("topics"), words) if saved.holds("topics") else None,
+        experts=Experts.read(saved.part("experts"), words) if saved.holds("experts") else None,
+        topical_experts=Experts.read(saved.part("twe"), words) if saved.holds("twe") else None,
+    )

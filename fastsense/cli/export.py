@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from fastsense.cli.options import one_of
+from fastsense.cli.options import one_of, topic_option
 from fastsense.model import TABLES, load
 
 
@@ -11,6 +11,7 @@ from fastsense.model import TABLES, load
 @click.argument("out", type=Path)
 @click.option("--what", type=one_of(TABLES), default="words", show_default=True)
 @click.option("--binary", is_flag=True, help="Write word2vec's binary form instead of text.")
-def export(model: str, out: Path, what: str, binary: bool) -> None:
+@topic_option
+def export(model: str, out: Path, what: str, binary: bool, topic: int | None) -> None:
     """Write a model's vectors in word2vec's format."""
-    load(model).export(out, what, binary)
+    load(model).export(out, what, binary, topic)

@@ -23,9 +23,15 @@ def _lines(facts: dict[str, Any], indent: str) -> list[str]:
         label = f"{indent}{printable(name).replace('_', ' ')}"
         if isinstance(value, dict):
             lines += [label, *_lines(value, indent + "  ")]
+        elif name == "topics" and not indent:
+            lines += [f"{label:6} {'documents':>10} {'vectors':>10}  top words", *map(_topic, value)]
         else:
             lines.append(f"{label:21} {_shown(value)}")
     return lines
+
+
+def _topic(facts: dict[str, Any]) -> str:
+    return f"{facts['topic']:6} {facts['documents']:10,} {facts['vectors']:10,}  {_shown(facts['words'])}"
 
 
 def _shown(value: Any) -> str:

@@ -30,6 +30,9 @@ scheduler_option = click.option(
     metavar="ADDRESS",
     help="Share the work among the workers of this Dask scheduler.",
 )
+topic_option = click.option(
+    "--topic", type=int, metavar="N", help="Use this topic's word vectors; see `info`."
+)
 method_options = together(
     click.option("--method", type=one_of(METHODS), help="Default: the best that the model holds."),
     click.option(

@@ -6,6 +6,7 @@ import click
 from fastsense import storage, training
 from fastsense.cli.options import input_options, one_of, threads_option
 from fastsense.training.settings import PRESETS
+from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 
 
 @click.command()
@@ -30,6 +31,19 @@ from fastsense.training.settings import PRESETS
     type=Path,
     help="Also learn from given senses: SemCor, the gloss corpus or unified WSD XML. May be repeated.",
 )
+@click.option("--topics", type=int, metavar="K", help="Also learn K topics, and word vectors for each.")
+@click.option("--topic-epochs", type=int, help="Passes over each topic's documents.")
+@click.option(
+    "--independent-topics/--shared-start",
+    default=None,
+    help="Whether each topic's vectors start at random, or from the global ones.",
+)
+@click.option("--top-topics", type=int, metavar="P", help="How many topics a word's vector is mixed from.")
+@click.option("--topic-context", type=one_of(TOPIC_CONTEXTS), help="What decides the topics of a word.")
+@click.option("--context-weight", type=float, help="The length of the experts' context vector; 0 for none.")
+@click.option("--fallback-weight", type=float, help="The say of the sense vectors in an expert's choice.")
+@click.option("--cost", type=float, help="The C of the experts' SVMs.")
+@click.option("--syntax", is_flag=True, default=None, help="Give the experts spaCy's syntactic relations.")
 @click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint in MODEL, if it holds one.")
 @click.option("--checkpoint-minutes", default=10.0, show_default=True, help="The time between checkpoints.")

@@ -8,10 +8,12 @@ import numpy as np
 from fastsense.checks import check_flag, check_real, check_whole
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.errors import SettingsError
+from fastsense.topics.model import MAX_TOPICS
+from fastsense.wsd.experts.settings import ExpertSettings
 
 
 @dataclass(frozen=True)
-class Settings(SkipGramSettings):
+class Settings(SkipGramSettings, ExpertSettings):
     """The defaults are the preset `default`. docs/training.md describes each setting."""
 
     window: int = 8
@@ -24,16 +26,23 @@ class Settings(SkipGramSettings):
     margin: float = 0.15  # a sense is trusted if its cosine beats the runner-up's by more than this
     focus: float = 2.0  # how many more times a word counts in its own context
     sense_epochs: int = 1
+    topics: int = 0
+    topic_epochs: int = 1
+    independent_topics: bool = False  # whether they start at random, not from the global vectors
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        SkipGramSettings.__post_init__(self)
+        ExpertSettings.__post_init__(self)
         check_whole("min_count", self.min_count, 1, 2**62)
         check_whole("sense_epochs", self.sense_epochs, 0, 100_000)
+        check_whole("topics", self.topics, 0, MAX_TOPICS)
+        check_whole("topic_epochs", self.topic_epochs, 1, 100_000)
         check_real("delta", self.delta, -1, 1)
         check_real("margin", self.margin, 0, 2)
         check_real("focus", self.focus, 0, 100)
         check_flag("words_only", self.words_only)
         check_flag("smooth", self.smooth)
+        check_flag("independent_topics", self.independent_topics)
 
 
 PRESETS = {
@@ -41,6 +50,19 @@ PRESETS = {
     # The paper uses "the default parameters of word2vec", which in 2014 were these.
     "chen2014": Settings(
         hs=True, window=5, sample=0, alpha=0.025, epochs=1, smooth=False, delta=0, margin=0.1, focus=0
+    ),
+    # What the paper states, and otherwise the defaults of gensim, which it used.
+    "twe2021": Settings(
+        dim=400,
+        window=5,
+        negative=10,
+        sample=1e-3,
+        alpha=0.025,
+        sense_epochs=0,
+        topics=100,
+        topic_epochs=5,
+        independent_topics=True,
+        fallback_weight=0,
     ),
 }
 
@@ -62,4 +84,8 @@ def choose_settings(preset: str, overrides: dict[str, Any]) -> Settings:
         if given.get("hs"):
             raise SettingsError("negative and hs are different objectives. Choose one.")
         given["hs"] = False
+    if given.get("words_only"):
+        if given.get("topics"):
+            raise SettingsError("--words-only stops before topics are found. Leave out one of the two.")
+        given["topics"] = 0
     return replace(PRESETS[preset], **given)

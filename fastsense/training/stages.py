@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from fastsense.arrays import Ids
-from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.skipgram import table_bytes
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import TrainingError
@@ -19,12 +18,16 @@ from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.corpus import Corpus, encode_corpus
 from fastsense.text.sources import InputOptions, Source
 from fastsense.text.tokens import Tokens
+from fastsense.topics.model import TopicModel
+from fastsense.topics.topics import Topics
+from fastsense.training import twe
 from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.labels import Labels, label_corpus
 from fastsense.training.passes import Passes
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
 from fastsense.version import VERSION
+from fastsense.wsd.experts.training import Examples
 from fastsense.wsd.substitution import Substitution
 
 
@@ -53,8 +56,16 @@ class Run:
             documents=len(tokens.document_starts) - 1,
             tokens=len(tokens),
         )
-        words, senses = self.learn_vectors(vocabulary, tokens, row_of_form)
-        return Model(words, senses, self.inventory, history=self.history)
+        # What can fail on the user's input comes before the long work.
+        settings, threads, progress = self.settings, self.threads, self.progress
+        found = None
+        if settings.topics:
+            found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
+        examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
+        model = self.learn_vectors(vocabulary, tokens, row_of_form, found)
+        if examples:
+            model = twe.with_experts(model, examples, settings, threads, progress)
+        return model
 
     def count_words(self, corpus: Corpus) -> tuple[Vocabulary, Ids]:
         if not len(corpus.tokens):
@@ -81,8 +92,8 @@ class Run:
             )
 
     def learn_vectors(
-        self, vocabulary: Vocabulary, tokens: Tokens, row_of_form: Ids
-    ) -> tuple[WordVectors, SenseVectors | None]:
+        self, vocabulary: Vocabulary, tokens: Tokens, row_of_form: Ids, found: tuple[TopicModel, Ids] | None
+    ) -> Model:
         settings = self.settings
         passes = Passes(vocabulary, tokens, row_of_form, settings, self.threads, self.checkpoints)
         with self.progress.stage("Word vectors", settings.epochs * len(tokens)) as advance:
@@ -92,13 +103,24 @@ class Run:
             labels = self.start_senses(passes, WordVectors(vocabulary, passes.skipgram.word_inputs))
             with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
                 self.history["sense_losses"] = passes.train_jointly(labels, advance)
+        topics = found and self.learn_topics(passes, vocabulary, *found)
         word_rows, learned = passes.finish()
         words = WordVectors(vocabulary, np.ascontiguousarray(word_rows))
         del word_rows  # it holds the padded table
         if settings.words_only:
-            return words, None
+            return Model(words, None, self.inventory, self.history)
         senses = from_glosses(words, self.inventory, settings)
-        return words, with_learned(senses, labels, learned, settings) if labels else senses
+        senses = with_learned(senses, labels, learned, settings) if labels else senses
+        return Model(words, senses, self.inventory, self.history, topics=topics)
+
+    def learn_topics(
+        self, passes: Passes, vocabulary: Vocabulary, model: TopicModel, document_topics: Ids
+    ) -> Topics:
+        rows = passes.skipgram.word_inputs, passes.skipgram.word_outputs
+        partition = twe.partition_corpus(
+            passes.tokens, passes.row_of_form, document_topics, self.settings, rows
+        )
+        return twe.learn_topics(vocabulary, model, partition, self.threads, self.progress)
 
     def start_senses(self, passes: Passes, words: WordVectors) -> Labels:
         """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""

@@ -7,13 +7,13 @@ from itertools import chain, count
 
 import numpy as np
 
-from fastsense.arrays import Ids, Offsets
+from fastsense.arrays import Ids, Offsets, starts_of
 from fastsense.inventory.inventory import Inventory, SenseFlag
 from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated import glosstag
 from fastsense.text.annotated.document import Document, Word
-from fastsense.text.annotated.labelled import Labelled, starts_of
+from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.annotated.words import Words
 from fastsense.text.given import overlay
 from fastsense.text.tokens import Tag

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids, Offsets
+from fastsense.arrays import Bytes, Ids, Offsets, starts_of
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.text.annotated import semcor
@@ -126,11 +126,6 @@ class Labelled:
             return ""
         examples = ", ".join(f"{key} ({count:,})" for key, count in self.unknown.most_common(3))
         return f"Left out {self.unknown.total():,} labels that the inventory lacks, such as {examples}."
-
-
-def starts_of(lengths: NDArray[Any]) -> Offsets:
-    """Where runs of these lengths start, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
 def _keep_groups(starts: NDArray[Any], groups: Mask) -> tuple[Offsets, Mask]:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsense.arrays import Offsets
+from fastsense.arrays import Offsets, starts_of
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated.document import TREEBANK_MARKS, Document
-from fastsense.text.annotated.labelled import starts_of
 from fastsense.text.given import GIVEN, Given, Lemma
 from fastsense.text.tokenizer import from_sentences
 from fastsense.text.tokens import Tag, Tokens

@@ -1,0 +1,72 @@
+"""Training all the topics' vectors on the threads of this process."""
+
+import math
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+
+import numpy as np
+
+from fastsense.arrays import Counts
+from fastsense.progress import Progress
+from fastsense.topics.jobs import Partition
+from fastsense.topics.lda import LEAST_DOCUMENTS, document_bounds, document_counts
+from fastsense.topics.vectors import TopicalVectors, TopicRows
+
+# No thread's part of a topic is more than this much of its fair share of all the work.
+LARGEST_PART = 0.5
+
+
+def topic_sizes(partition: Partition, topics: int) -> Counts:
+    """The tokens of each topic, but 0 for one that has too few documents to get vectors."""
+    lengths = np.diff(document_bounds(partition.tokens))
+    sizes = np.bincount(partition.document_topics + 1, lengths, topics + 1)[1:].astype(np.int64)
+    return np.where(document_counts(partition.document_topics, topics) >= LEAST_DOCUMENTS, sizes, 0)
+
+
+def plan_threads(sizes: Counts, threads: int) -> dict[int, int]:
+    """The threads of each topic that has work, in the order of starting.
+
+    The largest go first and share out their work, so the small ones that come last end close together.
+    """
+    part = LARGEST_PART * sizes.sum() / threads
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    return {topic: min(threads, math.ceil(sizes[topic] / part)) for topic in order.tolist()}
+
+
+def train_topics(partition: Partition, topics: int, threads: int, progress: Progress) -> TopicalVectors:
+    sizes = topic_sizes(partition, topics)
+    trained = [TopicRows.empty(partition.settings.dim)] * topics
+    cores = threading.Semaphore(threads)
+    stopping, reporting = threading.Event(), threading.Lock()
+
+    with progress.stage("Topical vectors", partition.settings.epochs * int(sizes.sum())) as advance:
+
+        def report(done: int, loss: float | None = None) -> None:
+            if stopping.is_set():  # only the main thread sees Ctrl-C
+                raise CancelledError
+            with reporting:
+                advance(done)
+
+        def train(topic: int, own_threads: int) -> None:
+            try:
+                trained[topic] = partition.job(topic).run(own_threads, report)
+            except BaseException:
+                stopping.set()
+                raise
+            finally:
+                cores.release(own_threads)
+
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                started = []
+                for topic, own_threads in plan_threads(sizes, threads).items():
+                    for _ in range(own_threads):
+                        cores.acquire()
+                    if not stopping.is_set():
+                        started.append(pool.submit(train, topic, own_threads))
+                for future in as_completed(started):
+                    if not isinstance(future.exception(), CancelledError):
+                        future.result()
+            finally:
+                stopping.set()
+    return TopicalVectors.joined(trained, independent=partition.start is None)

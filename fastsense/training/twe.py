@@ -1,0 +1,72 @@
+"""The stages of TWE-WSD (Jia and others 2021): topics, their vectors, and the word experts."""
+
+from dataclasses import replace
+
+from fastsense.arrays import Ids
+from fastsense.embedding.words import Vocabulary
+from fastsense.errors import TrainingError
+from fastsense.model import Model
+from fastsense.progress import Progress
+from fastsense.text.tokens import Tokens
+from fastsense.topics import lda
+from fastsense.topics.jobs import Partition, Start
+from fastsense.topics.model import TopicModel
+from fastsense.topics.schedule import train_topics
+from fastsense.topics.topics import Topics
+from fastsense.training.settings import Settings
+from fastsense.wsd.experts.context import Contexts
+from fastsense.wsd.experts.training import Examples, train_experts
+
+# A topic that starts from finished vectors only adapts them.
+ADAPTING_ALPHA_SHARE = 0.4
+
+
+def find_topics(
+    tokens: Tokens,
+    vocabulary: Vocabulary,
+    row_of_form: Ids,
+    settings: Settings,
+    threads: int,
+    progress: Progress,
+) -> tuple[TopicModel, Ids]:
+    """The topic model, and each document's topic. This needs no vectors, so it can come first."""
+    lda.check_documents(tokens, settings.topics)
+    words = lda.telling_words(vocabulary)
+    model = lda.fit_topics(tokens, row_of_form, words, settings.topics, settings.seed, progress)
+    document_topics = lda.assign_documents(model, tokens, row_of_form, threads)
+    if lda.document_counts(document_topics, settings.topics).max() < lda.LEAST_DOCUMENTS:
+        raise TrainingError(
+            f"No topic has {lda.LEAST_DOCUMENTS} documents. Give more text, or lower --topics."
+        )
+    return model, document_topics
+
+
+def partition_corpus(
+    tokens: Tokens, row_of_form: Ids, document_topics: Ids, settings: Settings, global_rows: Start
+) -> Partition:
+    """`global_rows` are the input and output vectors that skip-gram learned from the whole corpus."""
+    settings = replace(settings, epochs=settings.topic_epochs)
+    start = None
+    if not settings.independent_topics:
+        inputs, outputs = global_rows
+        start = inputs, None if settings.hs else outputs  # each topic has a Huffman tree of its own
+        settings = replace(settings, alpha=ADAPTING_ALPHA_SHARE * settings.alpha)
+    return Partition(tokens, row_of_form, document_topics, settings, settings.min_count, start)
+
+
+def learn_topics(
+    vocabulary: Vocabulary, model: TopicModel, partition: Partition, threads: int, progress: Progress
+) -> Topics:
+    documents = lda.document_counts(partition.document_topics, len(model))
+    return Topics(vocabulary, model, documents, train_topics(partition, len(model), threads, progress))
+
+
+def with_experts(
+    model: Model, examples: Examples, settings: Settings, threads: int, progress: Progress
+) -> Model:
+    """Adds experts on the global vectors and, if the model has topics, on the topical ones."""
+    experts = train_experts(examples, Contexts(model.words, None, settings), threads, progress)
+    topical = None
+    if model.topics and settings.context_weight:
+        topical = train_experts(examples, Contexts(model.words, model.topics, settings), threads, progress)
+    return replace(model, experts=experts, topical_experts=topical)
