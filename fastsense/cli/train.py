@@ -44,6 +44,9 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 @click.option("--fallback-weight", type=float, help="The say of the sense vectors in an expert's choice.")
 @click.option("--cost", type=float, help="The C of the experts' SVMs.")
 @click.option("--syntax", is_flag=True, default=None, help="Give the experts spaCy's syntactic relations.")
+@click.option(
+    "--vectors", type=Path, metavar="FILE", help="Start from the word vectors in this word2vec file."
+)
 @click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint in MODEL, if it holds one.")
 @click.option("--checkpoint-minutes", default=10.0, show_default=True, help="The time between checkpoints.")

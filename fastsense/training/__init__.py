@@ -1,7 +1,7 @@
 """The stages of training, in order."""
 
 import os
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +23,7 @@ def train(
     *,
     preset: str = "default",
     labelled: "LabelledPaths" = None,
+    vectors: str | os.PathLike[str] | None = None,
     resume: bool = False,
     checkpoint_minutes: float = 10,
     threads: int | None = None,
@@ -33,10 +34,12 @@ def train(
 
     With `output`, the model is saved there, and until then that folder holds checkpoints to `resume` from.
     `labelled` names text whose senses are given, for the supervised methods.
+    `vectors` names a word2vec file from which the word vectors start.
     `options` are the fields of `Settings`, each overriding the preset, and of `InputOptions`.
     """
     # Tagging, which must start fast, imports this module too.
     from fastsense.training.checkpoints import workspace
+    from fastsense.training.pretrained import Pretrained
     from fastsense.training.stages import Run
     from fastsense.training.supervision import read_supervision
 
@@ -44,11 +47,14 @@ def train(
     settings = choose_settings(preset, options)
     threads, input_options = thread_count(threads), InputOptions(**reading)
     check_real("checkpoint_minutes", checkpoint_minutes, 0, float("inf"))
+    pretrained = None if vectors is None else Pretrained.read(Path(vectors))
+    if pretrained:
+        settings = replace(settings, dim=pretrained.dim(options.get("dim")))
     with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
         supervision = read_supervision(labelled, settings, bundled())
-        model = Run(settings, checkpoints, threads, Progress(progress), supervision).train(
-            corpus, input_options
-        )
+        model = Run(
+            settings, checkpoints, threads, Progress(progress), supervision, pretrained=pretrained
+        ).train(corpus, input_options)
         if output is not None:
             model.save(output)
     return model

@@ -1,6 +1,6 @@
 """Chen, Liu and Sun's three stages: word vectors, senses labelled by a teacher, and joint training."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from fastsense.training import twe
 from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.labels import Labels, label_corpus
 from fastsense.training.passes import Passes
+from fastsense.training.pretrained import Pretrained
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
 from fastsense.version import VERSION
@@ -39,10 +40,15 @@ class Run:
     progress: Progress
     labelled: Labelled | None = None
     inventory: Inventory = field(default_factory=bundled)
+    pretrained: Pretrained | None = None
     history: dict[str, Any] = field(default_factory=dict)
 
     def train(self, source: Source, options: InputOptions) -> Model:
-        self.checkpoints.require_settings(asdict(self.settings) | {"inventory": self.inventory.fingerprint})
+        origin = {"starting_vectors": self.pretrained.checksum} if self.pretrained else {}
+        self.history.update(origin)
+        self.checkpoints.require_settings(
+            asdict(self.settings) | {"inventory": self.inventory.fingerprint} | origin
+        )
         wanted = None if self.settings.words_only else self.inventory
         corpus = encode_corpus(source, options, self.checkpoints.scratch, self.threads, self.progress, wanted)
         tokens = corpus.tokens
@@ -62,7 +68,7 @@ class Run:
         if settings.topics:
             found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
         examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
-        model = self.learn_vectors(vocabulary, tokens, row_of_form, found)
+        model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
         if examples:
             model = twe.with_experts(model, examples, settings, threads, progress)
         return model
@@ -92,10 +98,19 @@ class Run:
             )
 
     def learn_vectors(
-        self, vocabulary: Vocabulary, tokens: Tokens, row_of_form: Ids, found: tuple[TopicModel, Ids] | None
+        self,
+        vocabulary: Vocabulary,
+        tokens: Tokens,
+        row_of_form: Ids,
+        found: tuple[TopicModel, Ids] | None,
+        cased: bool,
     ) -> Model:
         settings = self.settings
-        passes = Passes(vocabulary, tokens, row_of_form, settings, self.threads, self.checkpoints)
+        initial = (
+            (self.pretrained.starting_rows(vocabulary, settings.seed), None) if self.pretrained else None
+        )
+        passes = Passes(vocabulary, tokens, row_of_form, settings, self.threads, self.checkpoints, initial)
+        del initial
         with self.progress.stage("Word vectors", settings.epochs * len(tokens)) as advance:
             self.history["word_losses"] = passes.train_words(advance)
         labels = None
@@ -107,6 +122,9 @@ class Run:
         word_rows, learned = passes.finish()
         words = WordVectors(vocabulary, np.ascontiguousarray(word_rows))
         del word_rows  # it holds the padded table
+        if self.pretrained:
+            words = self.pretrained.added_to(words, cased)
+            topics = topics and replace(topics, vocabulary=words.vocabulary)
         if settings.words_only:
             return Model(words, None, self.inventory, self.history)
         senses = from_glosses(words, self.inventory, settings)
