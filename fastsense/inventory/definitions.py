@@ -10,7 +10,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -39,13 +39,25 @@ def describe(inventory: Inventory, sense: int) -> str:
     return _by_relatives(inventory, sense)
 
 
-def _places() -> Iterator[Path]:
+def _places() -> list[Path]:
+    return _existing(
+        os.environ.get("FASTSENSE_DATA"), os.environ.get("NLTK_DATA", ""), os.environ.get("HOME", "~")
+    )
+
+
+@cache
+def _existing(root: str | None, nltk_data: str, home: str) -> list[Path]:
+    """Looked for once, as a page describes thousands of senses."""
+    return list(filter(os.path.exists, _candidates(root, nltk_data, home)))
+
+
+def _candidates(root: str | None, nltk_data: str, home: str) -> Iterator[Path]:
     """WordNet folders and archives: ours, those on NLTK's search path, and Debian's."""
-    if root := os.environ.get("FASTSENSE_DATA"):
+    if root:
         yield Path(root, "wordnet")
     nltk_folders = [
-        *filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)),
-        "~/nltk_data",
+        *filter(None, nltk_data.split(os.pathsep)),
+        f"{home}/nltk_data",
         *(f"{sys.prefix}/{part}nltk_data" for part in ("", "share/", "lib/")),
         *(f"/usr/{part}/nltk_data" for part in ("share", "local/share", "lib", "local/lib")),
     ]
@@ -59,7 +71,7 @@ def _definition(place: Path, ending: str, key: str) -> str:
     """Debian's files have other offsets than Princeton's and may lack index.sense, so keys are worked out."""
     lemma, _, rest = key.partition("%")
     _, lexfile, lex_id, head, head_id = rest.split(":")
-    index = _find_line(_open(place, f"index.{ending}"), f"{lemma} ".encode()).split()
+    index = _index_line(place, ending, lemma)
     data = _open(place, f"data.{ending}")
     for offset in index[-int(index[2]) :] if index else ():
         fields, gloss = _synset(data, offset)
@@ -68,6 +80,11 @@ def _definition(place: Path, ending: str, key: str) -> str:
             if heads[:1] == ([(head, int(head_id))] if head else []):
                 return re.split(r'[;:] *"', gloss)[0].strip("; ")  # the examples follow
     return ""
+
+
+@lru_cache(1)  # the senses of a word tend to be asked for together
+def _index_line(place: Path, ending: str, lemma: str) -> list[str]:
+    return _find_line(_open(place, f"index.{ending}"), f"{lemma} ".encode()).split()
 
 
 def _synset(data: Database, offset: str) -> tuple[list[str], str]:

@@ -41,7 +41,7 @@ def _answers(tagged: Tagged) -> bytes:
     if not isinstance(documents, Annotated) or documents.form == "conllu":
         raise InputError(
             f"--format key answers the instances of unified WSD XML or SemCor, and the document "
-            f"{str(documents.ids()[0])[:80]!r} is neither. Give only such files, or choose another format."
+            f"{str(documents.ids()[0])[:300]!r} is neither. Give only such files, or choose another format."
         )
     ids, positions = documents.instances()
     _, answered, rows = np.intersect1d(positions, tagged.positions, assume_unique=True, return_indices=True)

@@ -100,6 +100,13 @@ def test_plain_text_is_refused_as_an_annotated_form(tag, form):
     assert "standard input" in tag("-", "--input-format", form, stdin="The bank.", fails=True)
 
 
+@pytest.mark.parametrize("name", ["a.conllu", "br-a01", "a.data.xml"])
+def test_the_name_decides_the_form(tag, tmp_path, name):
+    (tmp_path / name).write_text("The bank.")
+    assert name in tag(tmp_path / name, fails=True)
+    assert "bank" in tag(tmp_path / name, "--input-format=text")
+
+
 def test_spans_count_in_the_words_joined_by_spaces(tag):
     first, second = records(tag("-", "--format=jsonl", stdin=CONLLU))
     assert (first["id"], second["id"]) == ("first", "standard input:2")
@@ -109,8 +116,8 @@ def test_spans_count_in_the_words_joined_by_spaces(tag):
     ]
 
 
-def test_key_output_scores_as_evaluate_does(tag, small_model, unified_file, tmp_path):
-    tag(unified_file, "-o", tmp_path / "mine.key")
+def test_key_output_answers_the_instances_in_a_folder(tag, unified_file, tmp_path):
+    tag(unified_file.parent, "-o", tmp_path / "mine.key")
     lines = [line.split(" ") for line in (tmp_path / "mine.key").read_text().splitlines()]
     assert [name for name, _ in lines] == ["d0.t0", "d0.t1", "d0.t2", "d1.t0", "d1.t1"]
     assert lines[2][1] == "interest_rate%1:21:00::"
@@ -178,6 +185,13 @@ def test_conllu_from_plain_text(tag, small_model, news):
     keys = [word["misc"]["Sense"] for each in sentences for word in each if "Sense" in (word["misc"] or ())]
     assert keys == [sense.sense_key for found in small_model.tag_many(texts) for sense in found]
     assert tag("--text", "", "--format=conllu") == ""
+
+
+@pytest.mark.parametrize("flags", [[], ["--pretokenized"]])
+def test_no_text_breaks_a_line_of_conllu(tag, flags):
+    text = "a\x0bbank c\u2028d \x85e\tf\x1cg\rh\x00i # 1\N{NO-BREAK SPACE}2"
+    lines = tag("--text", text, "--format=conllu", *flags).splitlines()
+    assert all(line.count("\t") == 9 or line.startswith("# ") for line in filter(None, lines))
 
 
 def test_conllu_of_real_spacy_output(tag, news):

@@ -12,6 +12,7 @@ from fastsense.text.annotated.document import Document, Word
 from fastsense.text.annotated.files import as_file, read_chunks
 from fastsense.text.annotated.keys import Keys, read_keys
 from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named
+from fastsense.text.readers.files import KEY_FILE_ENDING
 from fastsense.text.readers.stream import Stream
 from fastsense.text.tokens import Tag
 
@@ -26,7 +27,7 @@ def set_name(path: Path) -> str:
 
 
 def key_file(path: Path) -> Path:
-    return path.with_name(f"{set_name(path)}.gold.key.txt")
+    return path.with_name(f"{set_name(path)}{KEY_FILE_ENDING}")
 
 
 def read(path: Path) -> Iterator[Document]:

@@ -18,6 +18,7 @@ from fastsense.text.blocks import BLOCK_BYTES
 
 BLOCKS_AHEAD = 32  # of each compressed file; two files a thread may be waiting
 MAX_DECOMPRESSING_THREADS = 8
+KEY_FILE_ENDING = ".gold.key.txt"  # such a file lies beside unified XML, and is no text
 
 Chunks: TypeAlias = Iterator[tuple[bytes, int]]
 
@@ -105,5 +106,5 @@ def _walk(path: Path, above: tuple[tuple[int, int], ...]) -> Iterator[File]:
         yield File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)
     elif (identity := (status.st_dev, status.st_ino)) not in above:  # a link may lead back up
         for child in sorted(path.iterdir(), key=lambda child: child.name):
-            if not child.name.startswith("."):
+            if not child.name.startswith(".") and not child.name.lower().endswith(KEY_FILE_ENDING):
                 yield from _walk(child, (*above, identity))

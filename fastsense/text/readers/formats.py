@@ -25,6 +25,7 @@ ENDINGS = {
     ".tsv": "tsv",
     ".conllu": "conllu",
 }
+NAMES = re.compile(r"(?P<unified>.*\.data\.xml)|(?P<semcor>br-[a-r][0-9]{2})")
 BEGINNING_BYTES = 2**13  # comments may come before the first word of CoNLL-U
 # WikiExtractor's files, the parts of a dump and standard input have no telling ending.
 BEGINNING = re.compile(
@@ -38,7 +39,9 @@ BEGINNING = re.compile(
 
 def read(plain_name: str, stream: Stream, options: InputOptions) -> Iterator[Block | Record]:
     ending = os.path.splitext(plain_name)[1]  # noqa: PTH122 (a folder may hold a million files)
-    name = options.input_format or ("unified" if plain_name.endswith(".data.xml") else ENDINGS.get(ending))
+    name = options.input_format or ENDINGS.get(ending)
+    if not name and (named := NAMES.fullmatch(plain_name)):
+        name = named.lastgroup
     if not name:
         beginning = BEGINNING.match(stream.window()[:BEGINNING_BYTES].tobytes())
         name = beginning and beginning.lastgroup
