@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from fastsense import storage, training
-from fastsense.cli.options import input_options, one_of, threads_option
+from fastsense.cli.options import input_options, one_of, scheduler_option, threads_option
 from fastsense.training.settings import PRESETS
 from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 
@@ -51,6 +51,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint in MODEL, if it holds one.")
 @click.option("--checkpoint-minutes", default=10.0, show_default=True, help="The time between checkpoints.")
 @threads_option
+@scheduler_option
 @input_options
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def train(corpus: tuple[Path, ...], output: Path, quiet: bool, **options: Any) -> None:

@@ -4,7 +4,6 @@ import logging
 import pickle
 import secrets
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -14,50 +13,66 @@ from fastsense.errors import ClusterError
 from fastsense.version import VERSION
 
 try:
+    import dask.config
     from cloudpickle import Pickler, dumps
-    from distributed import Client, Future, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker
+    from distributed import Client, Future, KilledWorker, SchedulerPlugin, WorkerPlugin, get_worker, wait
     from distributed.client import ClosedClientError
     from distributed.comm.core import CommClosedError
 except ImportError as error:
     raise ClusterError("A cluster needs Dask. Install it with: pip install 'fastsense[dask]'") from error
 
-__all__ = ["Cluster", "Pickler", "cluster_map"]
+__all__ = ["Cluster", "Pickler", "check_cluster", "cluster_map"]
 
 Cluster: TypeAlias = Client | str  # a client, or a scheduler's address
-Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 ITEMS_A_THREAD = 3  # one at work, one arriving and one leaving
 MAX_SHARED_BYTES = 2**31 - 2**20  # Dask sends a plugin as one msgpack value
+# Dask advises scattering large arguments, but what is scattered dies with its worker.
+LARGE_TASKS_ARE_MEANT = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
 
 _building = threading.Lock()
 
 
 def cluster_map(
     cluster: Cluster,
-    prepare: Callable[[], Shared],
-    work: Callable[[Shared, Item], Result],
+    work: Callable[[Any, Item], Result],
     items: Iterable[Item],
+    prepare: Callable[[], object] = lambda: None,
+    in_order: bool = True,
 ) -> Iterator[Result]:
-    """`work(prepare(), item)` for each item: lazy, in order, and a bounded way ahead of the consumer.
+    """`work(prepare(), item)` for each item: lazy, and a bounded way ahead of the consumer.
 
     `prepare` travels once, and runs once on each worker. The scheduler keeps each item until its result
     is here, so the work of a worker that dies is done again by another.
     """
+    pending: list[Future[Result]] = []
+
+    def take() -> Result:
+        with client.as_current():
+            future = pending[0] if in_order else wait(pending, return_when="FIRST_COMPLETED").done.pop()
+        pending.remove(future)
+        return future.result()
+
     with _connect(cluster) as client, _reported(), _delivered(client, prepare) as name, ExitStack() as stack:
-        pending: deque[Future[Result]] = deque()
         stack.callback(pending.clear)  # which cancels them, before they can miss the delivery
         room = until_recount = 0
         for item in items:
             if not until_recount:  # workers come and go
                 room = until_recount = ITEMS_A_THREAD * max(1, sum(client.nthreads().values()))
             until_recount -= 1
-            pending.append(client.submit(_work_on, name, dumps((work, item)), pure=False))
+            with dask.config.set(LARGE_TASKS_ARE_MEANT):
+                pending.append(client.submit(_work_on, name, dumps((work, item)), pure=False))
             while len(pending) >= room:
-                yield pending.popleft().result()
+                yield take()
         while pending:
-            yield pending.popleft().result()
+            yield take()
+
+
+def check_cluster(cluster: Cluster) -> None:
+    """Raises now what would otherwise stop a run that needs the cluster only after hours."""
+    list(cluster_map(cluster, lambda shared, item: item, []))
 
 
 def _connect(cluster: Cluster) -> Any:

@@ -32,7 +32,7 @@ class ClusterTagger(Tagger):
     ) -> Iterator[Rendered]:
         """The workers' own settings decide their threads."""
         tasks = (_pack((render, block), self) for block in blocks)
-        return (_unpack(parcel, self) for parcel in cluster_map(self.cluster, self.make, _tag, tasks))
+        return (_unpack(parcel, self) for parcel in cluster_map(self.cluster, _tag, tasks, self.make))
 
 
 def _tag(tagger: Tagger, task: Parcel) -> Parcel:

@@ -14,6 +14,7 @@ from fastsense.text.sources import InputOptions, Source
 from fastsense.training.settings import choose_settings
 
 if TYPE_CHECKING:
+    from fastsense.integrations.dask import Cluster
     from fastsense.training.supervision import LabelledPaths
 
 
@@ -27,6 +28,7 @@ def train(
     resume: bool = False,
     checkpoint_minutes: float = 10,
     threads: int | None = None,
+    client: "Cluster | None" = None,
     progress: bool = False,
     **options: Any,
 ) -> Model:
@@ -35,6 +37,7 @@ def train(
     With `output`, the model is saved there, and until then that folder holds checkpoints to `resume` from.
     `labelled` names text whose senses are given, for the supervised methods.
     `vectors` names a word2vec file from which the word vectors start.
+    `client` is a Dask client, or a scheduler's address, whose workers train the topics' vectors.
     `options` are the fields of `Settings`, each overriding the preset, and of `InputOptions`.
     """
     # Tagging, which must start fast, imports this module too.
@@ -53,7 +56,13 @@ def train(
     with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
         supervision = read_supervision(labelled, settings, bundled())
         model = Run(
-            settings, checkpoints, threads, Progress(progress), supervision, pretrained=pretrained
+            settings,
+            checkpoints,
+            threads,
+            Progress(progress),
+            supervision,
+            pretrained=pretrained,
+            client=client,
         ).train(corpus, input_options)
         if output is not None:
             model.save(output)

@@ -1,7 +1,7 @@
 """Chen, Liu and Sun's three stages: word vectors, senses labelled by a teacher, and joint training."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -31,6 +31,9 @@ from fastsense.version import VERSION
 from fastsense.wsd.experts.training import Examples
 from fastsense.wsd.substitution import Substitution
 
+if TYPE_CHECKING:
+    from fastsense.integrations.dask import Cluster
+
 
 @dataclass(eq=False)
 class Run:
@@ -41,9 +44,12 @@ class Run:
     labelled: Labelled | None = None
     inventory: Inventory = field(default_factory=bundled)
     pretrained: Pretrained | None = None
+    client: "Cluster | None" = None  # for the topics' vectors
     history: dict[str, Any] = field(default_factory=dict)
 
     def train(self, source: Source, options: InputOptions) -> Model:
+        if self.client is not None:
+            twe.check_client(self.client, self.settings)
         origin = {"starting_vectors": self.pretrained.checksum} if self.pretrained else {}
         self.history.update(origin)
         self.checkpoints.require_settings(
@@ -138,7 +144,7 @@ class Run:
         partition = twe.partition_corpus(
             passes.tokens, passes.row_of_form, document_topics, self.settings, rows
         )
-        return twe.learn_topics(vocabulary, model, partition, self.threads, self.progress)
+        return twe.learn_topics(vocabulary, model, partition, self.threads, self.progress, self.client)
 
     def start_senses(self, passes: Passes, words: WordVectors) -> Labels:
         """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""

@@ -1,10 +1,11 @@
 """The stages of TWE-WSD (Jia and others 2021): topics, their vectors, and the word experts."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from fastsense.arrays import Ids
 from fastsense.embedding.words import Vocabulary
-from fastsense.errors import TrainingError
+from fastsense.errors import SettingsError, TrainingError
 from fastsense.model import Model
 from fastsense.progress import Progress
 from fastsense.text.tokens import Tokens
@@ -17,8 +18,19 @@ from fastsense.training.settings import Settings
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.training import Examples, train_experts
 
+if TYPE_CHECKING:
+    from fastsense.integrations.dask import Cluster
+
 # A topic that starts from finished vectors only adapts them.
 ADAPTING_ALPHA_SHARE = 0.4
+
+
+def check_client(client: "Cluster", settings: Settings) -> None:
+    if not settings.topics:
+        raise SettingsError("A cluster trains only the topics' vectors. Add --topics, or drop --scheduler.")
+    from fastsense.integrations.dask import check_cluster
+
+    check_cluster(client)
 
 
 def find_topics(
@@ -55,9 +67,18 @@ def partition_corpus(
 
 
 def learn_topics(
-    vocabulary: Vocabulary, model: TopicModel, partition: Partition, threads: int, progress: Progress
+    vocabulary: Vocabulary,
+    model: TopicModel,
+    partition: Partition,
+    threads: int,
+    progress: Progress,
+    client: "Cluster | None" = None,
 ) -> Topics:
     documents = lda.document_counts(partition.document_topics, len(model))
+    if client is not None:
+        from fastsense.integrations.dask_topics import train_topics_on
+
+        return Topics(vocabulary, model, documents, train_topics_on(client, partition, len(model), progress))
     return Topics(vocabulary, model, documents, train_topics(partition, len(model), threads, progress))
 
 

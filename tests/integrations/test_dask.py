@@ -5,15 +5,18 @@ import subprocess
 import time
 from itertools import count, islice
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
+import fastsense
 from bench import processes
-from fastsense import ClusterError, InputError
+from fastsense import ClusterError, InputError, SettingsError
 from fastsense.cli import main
 from fastsense.tagging.formats import FORMATS
 from fastsense.text.blocks import BLOCK_BYTES
 from fastsense.text.sources import InputOptions, read_blocks
+from fastsense.topics.jobs import TopicJob
 
 pytest.importorskip("distributed", reason="needs the extra fastsense[dask]")
 
@@ -75,12 +78,42 @@ def test_a_model_that_is_in_no_file_tags_on_a_client(cluster, small_model, news)
     assert not deliveries(cluster)
 
 
+def test_topics_are_those_of_one_local_thread(cluster, news, monkeypatch):
+    options = {"dim": 8, "epochs": 1, "sense_epochs": 0, "topics": 3, "threads": 1, "smooth": False}
+    local = fastsense.train(news[:150], **options).topics.arrays()
+    monkeypatch.delattr(TopicJob, "run")  # only the workers can train a topic now
+    remote = fastsense.train(news[:150], client=cluster.address, **options)
+    assert np.count_nonzero(np.diff(local["starts"])) > 1
+    np.testing.assert_equal(remote.topics.arrays(), local)
+
+
+def test_training_checks_the_cluster_before_it_reads(news):
+    corpus = iter(news)
+    with pytest.raises(SettingsError, match="--topics"):
+        fastsense.train(corpus, client="tcp://127.0.0.1:1")
+    with pytest.raises(ClusterError):
+        fastsense.train(corpus, topics=2, client="")
+    assert next(corpus) == news[0]
+
+
+def test_out_of_order_a_slow_item_holds_up_no_other(cluster, tmp_path):
+    def work(shared, item):
+        while item == 0 and not (tmp_path / "go").exists():
+            time.sleep(0.01)
+        return item
+
+    results = cluster_map(cluster.client, work, range(12), in_order=False)
+    first = next(results)
+    (tmp_path / "go").touch()
+    assert sorted([first, *results]) == list(range(12))
+
+
 def test_every_worker_prepares_once_and_works(cluster):
     def work(shared, item):
         time.sleep(0.02)
         return shared, item
 
-    results = list(cluster_map(cluster.client, lambda: (os.getpid(), time.time()), work, range(30)))
+    results = list(cluster_map(cluster.client, work, range(30), lambda: (os.getpid(), time.time())))
     assert [item for _, item in results] == list(range(30))
     prepared = {shared for shared, _ in results}
     assert sorted(pid for pid, _ in prepared) == sorted(worker.pid for worker in cluster.workers)
@@ -88,7 +121,7 @@ def test_every_worker_prepares_once_and_works(cluster):
 
 def test_an_endless_source_is_read_only_a_little_ahead(cluster):
     source = count()
-    results = cluster_map(cluster.client, lambda: 2, lambda shared, item: shared * item, source)
+    results = cluster_map(cluster.client, lambda shared, item: shared * item, source, lambda: 2)
     assert list(islice(results, 3)) == [0, 2, 4]
     assert next(source) <= 3 + 2 * ITEMS_A_THREAD
     results.close()

@@ -81,13 +81,23 @@ def test_training_starts_from_the_file_and_keeps_its_other_words(news, tmp_path)
 
 def test_the_command_trains_a_tagger_from_exported_vectors(small_model, news, tmp_path):
     small_model.export(tmp_path / "start.bin", binary=True)
-    corpus = written(tmp_path / "corpus.txt", "\n".join(news[:20]).encode())
-    arguments = ["train", corpus, "-o", tmp_path / "model", "--vectors", tmp_path / "start.bin", "-q"]
-    result = CliRunner().invoke(main, list(map(str, arguments)))
+    corpus = written(tmp_path / "corpus.txt", "\n".join(news[:80]).encode())
+    arguments = [
+        "train",
+        corpus,
+        "-o",
+        tmp_path / "model",
+        "--vectors",
+        tmp_path / "start.bin",
+        "--topics",
+        2,
+    ]
+    result = CliRunner().invoke(main, list(map(str, [*arguments, "--documents=line", "-q"])))
     assert result.exit_code == 0, result.stderr
     model = fastsense.load(tmp_path / "model")
     assert model.words.vectors.shape == small_model.words.vectors.shape
     assert not np.array_equal(model.vector("said"), small_model.vector("said"))
+    assert model.most_similar("said", topic=int(model.topics.documents.argmax()))
     assert model.tag("The police said so.")[0].lemma == "police"
 
 

@@ -1,0 +1,25 @@
+"""Training the topics' vectors on Dask's workers, one topic a thread."""
+
+from fastsense.integrations.dask import Cluster, cluster_map
+from fastsense.progress import Progress
+from fastsense.topics.jobs import Partition, TopicJob
+from fastsense.topics.schedule import plan_threads, topic_sizes
+from fastsense.topics.vectors import TopicalVectors, TopicRows
+
+
+def train_topics_on(
+    cluster: Cluster, partition: Partition, topics: int, progress: Progress
+) -> TopicalVectors:
+    sizes, epochs = topic_sizes(partition, topics), partition.settings.epochs
+    trained = [TopicRows.empty(partition.settings.dim)] * topics
+    jobs = ((topic, partition.job(topic)) for topic in plan_threads(sizes, 1))
+    with progress.stage("Topical vectors", epochs * int(sizes.sum())) as advance:
+        for topic, rows in cluster_map(cluster, _train, jobs, in_order=False):
+            trained[topic] = rows
+            advance(epochs * int(sizes[topic]))
+    return TopicalVectors.joined(trained, independent=partition.start is None)
+
+
+def _train(_: None, numbered: tuple[int, TopicJob]) -> tuple[int, TopicRows]:
+    topic, job = numbered
+    return topic, job.run()
