@@ -21,4 +21,7 @@ typedef struct {
 FS_DECLARE_VARIANTS(void, fs_block_update,
                     (const fs_block *block, const fs_block *next, int stride, float alpha, double *loss));
 
+/* Does nothing but multiply and add, to measure a core's peak rate. Returns how many it did. */
+FS_DECLARE_VARIANTS(double, fs_multiply_add, (int rounds));
+
 #endif

@@ -13,13 +13,14 @@ typedef struct {
     int32_t hot;   /* how many of the first rows each thread copies */
 } fs_table;
 
+enum { FS_COPIES, FS_SHARED };
+
 typedef struct {
-    float *shared;
+    float *homes[2];  /* this thread's copies of the hot rows, and the shared table */
+    float *originals; /* the hot rows as they were when they were copied */
+    uint8_t *ready;   /* per hot row, whether it is copied; then one that is always set, for all other rows */
     size_t stride;
     int32_t hot;
-    float *copies;    /* the hot rows as this thread has trained them */
-    float *originals; /* and as they were when it copied them */
-    float *loads;     /* per hot row, the weight of the pairs trained since; 0 if it is not copied */
     int64_t shared_writes;
 } fs_rows;
 
@@ -29,22 +30,20 @@ void fs_rows_close(fs_rows *rows);
 
 void fs_rows_copy(fs_rows *rows, int32_t row);
 
-/* Where to train the row until the next merge. `load`, which is positive, is the weight of the pairs to come. */
-static inline float *fs_rows_use(fs_rows *rows, int32_t row, float load) {
-    if (row >= rows->hot) {
-        rows->shared_writes++;
-        return rows->shared + row * rows->stride;
-    }
-    if (rows->loads[row] == 0) fs_rows_copy(rows, row);
-    rows->loads[row] += load;
-    return rows->copies + row * rows->stride;
+/* Where to train the row until the next merge. Whether a row is hot cannot be predicted, so no branch asks. */
+static inline float *fs_rows_use(fs_rows *rows, int32_t row) {
+    int cold = row >= rows->hot;
+    if (!rows->ready[row < rows->hot ? row : rows->hot]) fs_rows_copy(rows, row);
+    rows->shared_writes += cold;
+    return rows->homes[cold] + row * rows->stride;
 }
 
-/* Adds this thread's changes to the table. All `threads` correct the same stale error, so their sum overshoots
- * once their loads on a row together pass `safe_load`. Past it, changes are scaled down, at most to their mean. */
-void fs_rows_merge(fs_rows *rows, int threads, float safe_load);
+/* Moves this thread's changes into the table. Threads correct the same stale error, so the sum of their changes
+ * overshoots and diverges. Where the others have moved a value the same way meanwhile, only the excess is added. */
+void fs_rows_merge(fs_rows *rows);
 
-/* Starts rows first .. last - 1 at small random values, which depend on the seed and the row alone. */
-void fs_rows_randomise(float *values, size_t stride, int dim, int64_t first, int64_t last, uint64_t seed);
+/* Fills rows first .. last - 1 evenly between -limit and limit. A row depends on the seed and its number alone. */
+void fs_rows_randomise(float *values, size_t stride, int dim, int64_t first, int64_t last, float limit,
+                       uint64_t seed);
 
 #endif

@@ -22,9 +22,9 @@ typedef struct {
     double loss;
 } worker;
 
-static inline float *use_symbol(const worker *self, fs_rows rows[2], int32_t symbol, float load) {
+static inline float *use_symbol(const worker *self, fs_rows rows[2], int32_t symbol) {
     int32_t words = self->job->text.word_count, is_sense = symbol >= words;
-    return fs_rows_use(&rows[is_sense], symbol - (is_sense ? words : 0), load);
+    return fs_rows_use(&rows[is_sense], symbol - (is_sense ? words : 0));
 }
 
 /* Trains the waiting block, and lets the filled one wait. */
@@ -74,14 +74,13 @@ static void train_run(worker *self, int32_t start, int count) {
         highest = item->last > highest ? item->last : highest;
         pairs += fs_neighbour_count(item);
         neighbours[i] = fs_neighbour_count(item);
-        self->filling->inputs[i] = use_symbol(self, self->inputs, item->symbol, neighbours[i]);
+        self->filling->inputs[i] = use_symbol(self, self->inputs, item->symbol);
     }
     self->filling->input_count = count;
     begin_group(self, pairs);
 
-    float load = (float)pairs / (highest - lowest);
     for (int32_t target = lowest; target < highest; target++) {
-        float *weights = add_output(self, use_symbol(self, self->outputs, items[target].symbol, load));
+        float *weights = add_output(self, use_symbol(self, self->outputs, items[target].symbol));
         for (int i = 0; i < FS_BLOCK_INPUTS; i++)
             weights[i] = ((target >= first[i]) & (target < own[i])) | ((target >= own_last[i]) & (target < last[i]));
     }
@@ -92,10 +91,25 @@ static void train_run(worker *self, int32_t start, int count) {
     uint32_t symbols = job->text.word_count + job->text.sense_count;
     for (int draw = 0; draw < draws; draw++) {
         int32_t symbol = fs_alias_draw(job->noise, symbols, fs_random(&self->random));
-        float *weights = add_output(self, use_symbol(self, self->outputs, symbol, pairs * share));
+        float *weights = add_output(self, use_symbol(self, self->outputs, symbol));
         for (int i = 0; i < FS_BLOCK_INPUTS; i++) weights[i] = -share * neighbours[i];
     }
     submit(self);
+}
+
+/* For either branch, the weights of n inputs start n places before the zeros. */
+static const float SIGNS[2][2 * FS_BLOCK_INPUTS] = {{1, 1, 1, 1, 1, 1, 1, 1}, {-1, -1, -1, -1, -1, -1, -1, -1}};
+
+/* A path is found through its start, and both are far from the cache. */
+static inline void prefetch_paths(const worker *self, int32_t at) {
+    if (at + 4 >= self->chunk.item_count) return;
+    const fs_paths *paths = &self->job->paths[0];
+    int32_t soon = self->chunk.items[at + 2].symbol, later = self->chunk.items[at + 4].symbol;
+    if (later < self->job->text.word_count) __builtin_prefetch(&paths->starts[later]);
+    if (soon < self->job->text.word_count) {
+        __builtin_prefetch(&paths->steps[paths->starts[soon]]);
+        __builtin_prefetch(&paths->steps[paths->starts[soon + 1]]);
+    }
 }
 
 /* Hierarchical softmax: an item's neighbours predict its path. */
@@ -112,15 +126,13 @@ static void train_path(worker *self, const fs_item *target) {
         left -= count;
         for (int i = 0; i < count; i++, neighbour++) {
             neighbour = neighbour == target->own ? target->own_last : neighbour;
-            self->filling->inputs[i] = use_symbol(self, self->inputs, self->chunk.items[neighbour].symbol, 1);
+            self->filling->inputs[i] = use_symbol(self, self->inputs, self->chunk.items[neighbour].symbol);
         }
         self->filling->input_count = count;
-        float of_branch[2][FS_BLOCK_INPUTS];
-        for (int i = 0; i < FS_BLOCK_INPUTS; i++) of_branch[0][i] = i < count, of_branch[1][i] = -(i < count);
         for (int64_t at = paths->starts[leaf], end = paths->starts[leaf + 1]; at < end; at++) {
             int32_t step = paths->steps[at];
-            float *row = fs_rows_use(&self->outputs[is_sense], step >> 1, count);
-            memcpy(add_output(self, row), of_branch[step & 1], sizeof of_branch[0]);
+            float *row = fs_rows_use(&self->outputs[is_sense], step >> 1);
+            memcpy(add_output(self, row), &SIGNS[step & 1][FS_BLOCK_INPUTS - count], sizeof(float[FS_BLOCK_INPUTS]));
         }
         submit(self);
     }
@@ -129,15 +141,18 @@ static void train_path(worker *self, const fs_item *target) {
 static void train_items(worker *self, int32_t start, int32_t end) {
     const fs_job *job = self->job;
     if (job->noise) {
-        for (int32_t at = start; at < end; at += FS_BLOCK_INPUTS)
-            train_run(self, at, end - at < FS_BLOCK_INPUTS ? end - at : FS_BLOCK_INPUTS);
+        for (int32_t at = start; at < end; at += job->run_items)
+            train_run(self, at, end - at < job->run_items ? end - at : job->run_items);
     } else {
-        for (int32_t at = start; at < end; at++) train_path(self, &self->chunk.items[at]);
+        for (int32_t at = start; at < end; at++) {
+            prefetch_paths(self, at);
+            train_path(self, &self->chunk.items[at]);
+        }
     }
     submit(self);
     for (int kind = 0; kind < 2; kind++) {
-        fs_rows_merge(&self->inputs[kind], job->threads, job->safe_step / self->alpha);
-        fs_rows_merge(&self->outputs[kind], job->threads, job->safe_step / self->alpha);
+        fs_rows_merge(&self->inputs[kind]);
+        fs_rows_merge(&self->outputs[kind]);
     }
 }
 

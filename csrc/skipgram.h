@@ -25,11 +25,11 @@ typedef struct {
 
     const fs_alias_slot *noise; /* over words and senses; NULL for hierarchical softmax */
     int negative;
+    int run_items;    /* so many items, at most FS_BLOCK_INPUTS, share their noise */
     float noise_load; /* the number of pairs for which one draw from the noise stands */
     fs_paths paths[2];
 
-    int threads, merge_items;
-    float safe_step; /* the learning rate times the load that is safe for fs_rows_merge */
+    int merge_items; /* a thread merges its hot rows after so many items */
 
     /* A position counts chunks from the start of the first epoch. */
     uint64_t seed;

@@ -2,17 +2,18 @@
 
 #include "kernels/simd.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 /* Pairs are laid out as in fs_block.weights. A tile is the pairs whose scores fill one vector. */
 enum {
     TILE_INPUTS = FS_LANES < FS_BLOCK_INPUTS ? FS_LANES : FS_BLOCK_INPUTS,
     TILE_OUTPUTS = FS_LANES / TILE_INPUTS,
+    MAX_WIDTH = 4,
+    LINE_FLOATS = 16,
 };
 
 /* Lane numbers in two vectors laid end to end. Shuffles are cheapest within groups of four lanes. */
 #if FS_LANES == 16
-#define IN_EACH_QUAD(a, b, c, d) a, b, c, d, a + 4, b + 4, c + 4, d + 4, a + 8, b + 8, c + 8, d + 8, a + 12, b + 12, c + 12, d + 12
+#define IN_EACH_QUAD(a, b, c, d) \
+    a, b, c, d, a + 4, b + 4, c + 4, d + 4, a + 8, b + 8, c + 8, d + 8, a + 12, b + 12, c + 12, d + 12
 #define EVEN_QUADS(at) QUAD(at), QUAD(at + 8), QUAD(at + 16), QUAD(at + 24)
 #elif FS_LANES == 8
 #define IN_EACH_QUAD(a, b, c, d) a, b, c, d, a + 4, b + 4, c + 4, d + 4
@@ -28,36 +29,47 @@ enum {
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (fs_ivec){__VA_ARGS__})
 #endif
 
-/* Lane i of the result is the sum of the lanes of sums[i]. */
-FS_INLINE fs_vec sum_each(fs_vec sums[FS_LANES]) {
-    UNROLLED for (int count = FS_LANES / 2; count >= 1; count /= 2) {
-        UNROLLED for (int i = 0; i < count; i++) {
-            fs_vec a = sums[2 * i], b = sums[2 * i + 1];
-            if (count >= FS_LANES / 4)
-                sums[i] = SHUFFLE(a, b, IN_EACH_QUAD(0, 2, FS_LANES, FS_LANES + 2)) +
-                          SHUFFLE(a, b, IN_EACH_QUAD(1, 3, FS_LANES + 1, FS_LANES + 3));
-#if FS_LANES > 4
-            else
-                sums[i] = SHUFFLE(a, b, EVEN_QUADS(0)) + SHUFFLE(a, b, EVEN_QUADS(4));
-#endif
-        }
-    }
-    return sums[0];
+/* Each of these halves the number of lanes that hold the parts of one sum, and packs two vectors into one. */
+FS_INLINE fs_vec fold_lanes(fs_vec a, fs_vec b) {
+    return SHUFFLE(a, b, IN_EACH_QUAD(0, 2, FS_LANES, FS_LANES + 2)) +
+           SHUFFLE(a, b, IN_EACH_QUAD(1, 3, FS_LANES + 1, FS_LANES + 3));
 }
 
-FS_INLINE void score(const fs_block *block, const fs_block *next, const int inputs, int stride, float *scores) {
+#if FS_LANES > 4
+FS_INLINE fs_vec fold_quads(fs_vec a, fs_vec b) { return SHUFFLE(a, b, EVEN_QUADS(0)) + SHUFFLE(a, b, EVEN_QUADS(4)); }
+#endif
+
+FS_INLINE fs_vec fold_four(const fs_vec *sums) {
+    return fold_lanes(fold_lanes(sums[0], sums[1]), fold_lanes(sums[2], sums[3]));
+}
+
+/* Lane i of the result is the sum of the lanes of sums[i]. */
+FS_INLINE fs_vec sum_each(const fs_vec sums[FS_LANES]) {
+#if FS_LANES == 16
+    return fold_quads(fold_quads(fold_four(sums), fold_four(sums + 4)),
+                      fold_quads(fold_four(sums + 8), fold_four(sums + 12)));
+#elif FS_LANES == 8
+    return fold_quads(fold_four(sums), fold_four(sums + 4));
+#else
+    return fold_four(sums);
+#endif
+}
+
+FS_INLINE void score(const fs_block *block, const fs_block *next, const int inputs, size_t stride, float *scores) {
     for (int output = 0; output < block->output_count; output += TILE_OUTPUTS) {
-        const float *rows[TILE_OUTPUTS], *ahead = next->inputs[output / TILE_OUTPUTS % FS_BLOCK_INPUTS];
-        UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++)
+        const float *rows[TILE_OUTPUTS], *ahead = next->inputs[(unsigned)output / TILE_OUTPUTS % FS_BLOCK_INPUTS];
+        FS_UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++)
             rows[j] = block->outputs[output + j < block->output_count ? output + j : output];
-        UNROLLED for (int first = 0; first < FS_BLOCK_INPUTS; first += TILE_INPUTS) {
-            fs_vec sums[FS_LANES] = {0};
-            for (int at = 0; first < inputs && at < stride; at += FS_LANES) {
-                __builtin_prefetch(ahead + at, 1);
-                UNROLLED for (int i = 0; i < TILE_INPUTS; i++) {
+        FS_UNROLLED for (int first = 0; first < FS_BLOCK_INPUTS; first += TILE_INPUTS) {
+            fs_vec sums[FS_LANES];
+            FS_UNROLLED for (int i = 0; i < FS_LANES; i++) sums[i] = fs_splat(0);
+            for (size_t at = 0; first < inputs && at < stride; at += FS_LANES) {
+                fs_prefetch(ahead + at);
+                FS_UNROLLED for (int i = 0; i < TILE_INPUTS; i++) {
                     if (first + i >= inputs) continue;
                     fs_vec input = fs_load(block->inputs[first + i] + at);
-                    UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++)
+                    if (TILE_OUTPUTS > 1) FS_IN_REGISTER(input);
+                    FS_UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++)
                         sums[j * TILE_INPUTS + i] += input * fs_load(rows[j] + at);
                 }
             }
@@ -84,27 +96,56 @@ FS_INLINE void find_steps(const fs_block *block, float alpha, float *scores, dou
     if (loss) *loss += fs_sum(losses);
 }
 
-/* A column of the inputs and of their changes stays in registers while the outputs stream past. */
-FS_INLINE void step(const fs_block *block, const fs_block *next, const int inputs, int stride, const float *steps) {
-    const int outputs = block->output_count;
-    for (int at = 0; at < stride; at += FS_LANES) {
-        fs_vec before[FS_BLOCK_INPUTS], change[FS_BLOCK_INPUTS] = {0};
-        UNROLLED for (int i = 0; i < inputs; i++) before[i] = fs_load(block->inputs[i] + at);
-        for (int j = 0; j < outputs; j++) {
-            __builtin_prefetch(next->outputs[j] + at, 1);
-            float *row = block->outputs[j] + at;
-            fs_vec output = fs_load(row), after = output;
-            UNROLLED for (int i = 0; i < inputs; i++) {
-                float size = steps[j * FS_BLOCK_INPUTS + i];
-                change[i] += size * output;
-                after += size * before[i];
-            }
-            fs_store(row, after);
+/* A strip of the inputs and of their changes, `width` vectors wide, stays in registers while the outputs pass. */
+FS_INLINE void step_strip(const fs_block *block, const fs_block *next, const float *steps, const int first,
+                          const int inputs, size_t at, const int width) {
+    fs_vec before[FS_BLOCK_INPUTS][MAX_WIDTH], change[FS_BLOCK_INPUTS][MAX_WIDTH];
+    FS_UNROLLED for (int i = 0; i < inputs; i++) {
+        FS_UNROLLED for (int k = 0; k < width; k++) {
+            before[i][k] = fs_load(block->inputs[first + i] + at + k * FS_LANES);
+            change[i][k] = fs_splat(0);
         }
-        for (int j = outputs; j < next->output_count; j++) __builtin_prefetch(next->outputs[j] + at, 1);
-        UNROLLED for (int i = 0; i < inputs; i++)
-            fs_store(block->inputs[i] + at, fs_load(block->inputs[i] + at) + change[i]);
     }
+    for (int j = 0, outputs = block->output_count; j < outputs; j++) {
+        const float *sizes = steps + j * FS_BLOCK_INPUTS + first, *ahead = next->outputs[j] + at;
+        float *row = block->outputs[j] + at;
+        fs_vec output[MAX_WIDTH], after[MAX_WIDTH];
+        FS_UNROLLED for (int k = 0; k < width; k++) {
+            if (first == 0 && k * FS_LANES % LINE_FLOATS == 0) fs_prefetch(ahead + k * FS_LANES);
+            after[k] = output[k] = fs_load(row + k * FS_LANES);
+        }
+        FS_UNROLLED for (int i = 0; i < inputs; i++) {
+            fs_vec size = fs_splat(sizes[i]);
+            FS_UNROLLED for (int k = 0; k < width; k++) {
+                change[i][k] += size * output[k];
+                after[k] += size * before[i][k];
+            }
+        }
+        FS_UNROLLED for (int k = 0; k < width; k++) fs_store(row + k * FS_LANES, after[k]);
+    }
+    FS_UNROLLED for (int i = 0; i < inputs; i++) {
+        FS_UNROLLED for (int k = 0; k < width; k++) {
+            float *row = block->inputs[first + i] + at + k * FS_LANES;
+            fs_store(row, fs_load(row) + change[i][k]);
+        }
+    }
+}
+
+FS_INLINE void step_inputs(const fs_block *block, const fs_block *next, const float *steps, const int first,
+                           const int inputs, size_t stride) {
+    const int fits = (FS_REGISTERS - 1) / (2 * inputs + 2), width = fits < MAX_WIDTH ? fits : MAX_WIDTH;
+    size_t at = 0;
+    for (; at + width * FS_LANES <= stride; at += width * FS_LANES)
+        step_strip(block, next, steps, first, inputs, at, width);
+    for (; width > 1 && at < stride; at += FS_LANES) step_strip(block, next, steps, first, inputs, at, 1);
+}
+
+FS_INLINE void step(const fs_block *block, const fs_block *next, const int inputs, size_t stride, const float *steps) {
+    const int half = 2 * inputs + 3 > FS_REGISTERS ? inputs / 2 : 0;
+    if (half) step_inputs(block, next, steps, 0, half, stride);
+    step_inputs(block, next, steps, half, inputs - half, stride);
+    for (int j = block->output_count; j < next->output_count; j++)
+        for (size_t at = 0; at < stride; at += LINE_FLOATS) fs_prefetch(next->outputs[j] + at);
 }
 
 void FS_VARIANT(fs_block_update)(const fs_block *block, const fs_block *next, int stride, float alpha, double *loss) {

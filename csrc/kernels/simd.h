@@ -13,6 +13,20 @@
 #define FS_LANES 4
 #endif
 
+#if defined(__AVX512F__) || defined(__aarch64__)
+#define FS_REGISTERS 32
+#else
+#define FS_REGISTERS 16
+#endif
+
+/* Keeps the compiler from loading a vector again for each use. */
+#if defined(__AVX2__)
+#define FS_IN_REGISTER(vector) __asm__("" : "+v"(vector))
+#else
+#define FS_IN_REGISTER(vector) (void)(vector)
+#endif
+
+#define FS_UNROLLED _Pragma("GCC unroll 16")
 #define FS_INLINE static inline __attribute__((always_inline))
 
 typedef float fs_vec __attribute__((vector_size(4 * FS_LANES)));
@@ -25,6 +39,15 @@ FS_INLINE fs_vec fs_load(const float *from) {
 }
 
 FS_INLINE void fs_store(float *to, fs_vec value) { memcpy(to, &value, sizeof value); }
+
+/* Fetches a cache line for writing. A line fetched for reading would cost a second trip to the core that has it. */
+FS_INLINE void fs_prefetch(const float *line) {
+#if defined(__AVX2__)
+    __asm__("prefetchw %0" : : "m"(*line)); /* Haswell, which lacks it, ignores it */
+#else
+    __builtin_prefetch(line, 1);
+#endif
+}
 
 FS_INLINE float fs_sum(fs_vec value) {
     typedef float quad __attribute__((vector_size(16)));

@@ -8,6 +8,11 @@ cdef extern from "huffman.h" nogil:
     void fs_huffman_paths(const int32_t *step_into, int32_t leaves, const int64_t *starts, int32_t *steps)
 
 
+cdef extern from "block.h":
+    enum:
+        FS_BLOCK_INPUTS
+
+
 cdef extern from "skipgram.h" nogil:
     enum:
         FS_OUT_OF_MEMORY
@@ -42,17 +47,16 @@ cdef extern from "skipgram.h" nogil:
         fs_table outputs[2]
         int isa, stride
         const fs_alias_slot *noise
-        int negative
+        int negative, run_items
         float noise_load
         fs_paths paths[2]
-        int threads, merge_items
-        float safe_step
+        int merge_items
         uint64_t seed
         double alpha
         int64_t epoch_chunks, epochs, position, stop_position
 
     void fs_alias_build(double *weights, uint32_t count, fs_alias_slot *slots)
-    void fs_rows_randomise(float *values, size_t stride, int dim, int64_t first, int64_t last, uint64_t seed)
+    void fs_rows_randomise(float *values, size_t stride, int dim, int64_t first, int64_t last, float limit, uint64_t seed)
     int fs_skipgram_work(fs_job *job, fs_tally *tally)
     void fs_skipgram_stop(fs_job *job)
 
@@ -76,16 +80,16 @@ def huffman_tree(leaf_weights):
     cdef int32_t[::1] steps = np.empty(starts[leaves], np.int32)
     with nogil:
         fs_huffman_paths(&step_into[0], leaves, &starts[0], &steps[0])
-    return starts.base, steps.base, weights.base[leaves:]
+    return starts.base, steps.base
 
 
-def randomise(float[:, ::1] table, int dim, int64_t first, int64_t last, uint64_t seed):
+def randomise(float[:, ::1] table, int dim, int64_t first, int64_t last, float limit, uint64_t seed):
     with nogil:
-        fs_rows_randomise(&table[0, 0], table.shape[1], dim, first, last, seed)
+        fs_rows_randomise(&table[0, 0], table.shape[1], dim, first, last, limit, seed)
 
 
 cdef fs_table table_of(float[:, ::1] values, int32_t hot) noexcept:
-    return fs_table(&values[0, 0], hot)
+    return fs_table(&values[0, 0], min(hot, values.shape[0]))
 
 
 cdef fs_paths paths_of(const int64_t[::1] starts, const int32_t[::1] steps) noexcept:
@@ -123,9 +127,9 @@ cdef class Job:
         cdef const uint32_t[:, ::1] noise = plan.noise
         self.plan = plan
         self.job.text = text_of(plan)
-        for kind, (tables, (hot_inputs, hot_outputs)) in enumerate(zip(plan.tables, plan.sharing.hot_rows)):
-            self.job.inputs[kind] = table_of(tables.inputs, hot_inputs)
-            self.job.outputs[kind] = table_of(tables.outputs, hot_outputs)
+        for kind, tables in enumerate(plan.tables):
+            self.job.inputs[kind] = table_of(tables.inputs, plan.hot_inputs)
+            self.job.outputs[kind] = table_of(tables.outputs, plan.hot_outputs)
             if noise is None:
                 self.job.paths[kind] = paths_of(tables.tree.starts, tables.tree.steps)
         self.job.isa = plan.isa
@@ -133,10 +137,9 @@ cdef class Job:
         if noise is not None:
             self.job.noise = <const fs_alias_slot *>&noise[0, 0]
         self.job.negative = plan.settings.negative
+        self.job.run_items = min(plan.run_items, FS_BLOCK_INPUTS)
         self.job.noise_load = plan.noise_load
-        self.job.threads = plan.sharing.threads
-        self.job.merge_items = plan.sharing.merge_items
-        self.job.safe_step = plan.sharing.safe_step
+        self.job.merge_items = plan.merge_items
         self.job.seed = plan.seed
         self.job.alpha = plan.settings.alpha
         self.job.epoch_chunks = plan.epoch_chunks

@@ -1,7 +1,5 @@
 """What the kernel needs for one training run: how work is cut, what is sampled, and what threads share."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,19 +14,16 @@ CHUNK_TOKENS = 8192
 CHUNK_MULTIPLY_ADDS = 1e9  # costly settings get shorter chunks, so that Ctrl-C never waits long
 TYPICAL_PATH_LENGTH = 16
 NOISE_POWER = 0.75
-NOISE_LOAD = 20.0
+NOISE_LOAD = 20.0  # the pairs that share one draw of noise; word2vec draws for each pair
+MAX_ROW_STEP = 1.5
+
+# See csrc/rows.h. More hot rows cost more to merge than they save.
+HOT_ROWS = 64
+HOT_TREE_NODES = 256
 MERGE_ITEMS = 2048
-HOT_ROWS = 256
-SAFE_STEP = 10.0
-
-
-class Sharing(NamedTuple):
-    """How threads share the tables; see csrc/rows.h."""
-
-    threads: int
-    hot_rows: list[tuple[int, int]]  # of inputs and outputs; for words, then senses
-    merge_items: int  # a thread merges its hot rows after so many words and senses
-    safe_step: float
+MIN_THREAD_CHUNKS = (
+    4  # threads that each see a large share of an epoch at once would learn little from another
+)
 
 
 class Plan:
@@ -57,9 +52,15 @@ class Plan:
         self.epoch_chunks = epoch_chunks(settings, len(tokens))
         self.keep = (keep_chances(tables[0].counts, settings.sample) * (2**32 - 1)).astype(np.uint32)
         counts = np.concatenate([table.counts for table in tables])
-        self.noise = None if settings.hs else native.alias_table(counts**NOISE_POWER)
-        self.noise_load = NOISE_LOAD
-        self.sharing = _sharing(tables, max(1, min(threads, self.epoch_chunks)))
+        noise = counts**NOISE_POWER
+        self.noise = None if settings.hs else native.alias_table(noise)
+        sharers = safe_sharers(settings, noise.max() / noise.sum())
+        self.run_items = max(1, int(sharers))
+        self.noise_load = max(1, NOISE_LOAD * min(1, sharers))
+        self.threads = max(1, min(threads, self.epoch_chunks // MIN_THREAD_CHUNKS))
+        self.hot_inputs = HOT_ROWS if self.threads > 1 else 0
+        self.hot_outputs = HOT_TREE_NODES if settings.hs and self.threads > 1 else self.hot_inputs
+        self.merge_items = MERGE_ITEMS
 
 
 def chunk_tokens(settings: SkipGramSettings) -> int:
@@ -72,6 +73,12 @@ def epoch_chunks(settings: SkipGramSettings, token_count: int) -> int:
     return -(-token_count // chunk_tokens(settings))
 
 
+def safe_sharers(settings: SkipGramSettings, top_noise_share: float) -> float:
+    """How many items may share a block. In a tiny vocabulary one row fills it, and all its steps add up."""
+    item_step = settings.alpha * (settings.window + 1) * settings.negative * top_noise_share
+    return MAX_ROW_STEP / max(item_step, 1e-3)
+
+
 def keep_chances(counts: NDArray[np.float64], sample: float) -> NDArray[np.float64]:
     """The chance that a token of each word survives subsampling, as word2vec's code has it."""
     if not sample:
@@ -79,8 +86,3 @@ def keep_chances(counts: NDArray[np.float64], sample: float) -> NDArray[np.float
     rarity = float(sample) * counts.sum() / counts
     chances: NDArray[np.float64] = np.minimum(np.sqrt(rarity) + rarity, 1)
     return chances
-
-
-def _sharing(tables: list[Weights], threads: int) -> Sharing:
-    hot = [min(len(table.counts), HOT_ROWS if threads > 1 else 0) for table in tables]
-    return Sharing(threads, [(rows, rows) for rows in hot], MERGE_ITEMS, SAFE_STEP)

@@ -130,7 +130,7 @@ class SkipGram:
 
     def _run(self, job: native.Job, plan: Plan, advance: Advance) -> float:
         """Watches the threads work. They stay in C, so this one is free for signals and progress."""
-        tallies = np.zeros((plan.sharing.threads, len(Tally._fields)))
+        tallies = np.zeros((plan.threads, len(Tally._fields)))
         reported = 0
         pool = ThreadPoolExecutor(len(tallies))
         try:

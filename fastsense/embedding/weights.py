@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fastsense._native import skipgram as native
 from fastsense.arrays import Counts, Floats, Ids, Offsets
@@ -19,6 +18,9 @@ Result = TypeVar("Result")
 
 LINE_FLOATS = 16  # rows start on cache lines, so two threads never share a line for different rows
 HUGE_PAGE_BYTES = 2 << 20
+# word2vec starts outputs at zero, a saddle point that takes a while to leave. Random outputs get it moving,
+# and unlike larger random inputs they leave no noise in the vectors of rare words.
+OUTPUT_NORM = 1.0
 MAX_ROWS = 1 << 29  # steps in a Huffman tree are 32-bit
 
 
@@ -36,7 +38,6 @@ class Tree(NamedTuple):
 
     starts: Offsets
     steps: Ids
-    node_counts: NDArray[np.float64]
 
 
 class Weights:
@@ -50,7 +51,7 @@ class Weights:
         inputs: Floats | None = None,
         outputs: Floats | None = None,
     ) -> None:
-        """Inputs that are not given start at random, and outputs at zero."""
+        """Both tables start at random; but if `inputs` is given, outputs start at `outputs` or zero."""
         shape = len(counts), settings.dim
         if len(counts) > MAX_ROWS:
             raise TrainingError(f"At most {MAX_ROWS:,} vectors can be trained. Raise min_count.")
@@ -62,12 +63,17 @@ class Weights:
         self.threads = threads
         self.inputs, self.outputs = _allocate(*shape), _allocate(*shape)
 
+        dim, seed = settings.dim, 2 * int(settings.seed)
+
         def fill(rows: slice) -> None:
             if inputs is None:
-                native.randomise(self.inputs, settings.dim, rows.start, rows.stop, settings.seed)
+                native.randomise(self.inputs, dim, rows.start, rows.stop, 1 / dim, seed)
+                native.randomise(
+                    self.outputs, dim, rows.start, rows.stop, OUTPUT_NORM * (3 / dim) ** 0.5, seed + 1
+                )
             else:
-                self.inputs[rows, : settings.dim] = inputs[rows]
-            self.outputs[rows, : settings.dim] = 0 if outputs is None else outputs[rows]
+                self.inputs[rows, :dim] = inputs[rows]
+                self.outputs[rows, :dim] = 0 if outputs is None else outputs[rows]
 
         # A page lands on the memory node of the thread that touches it first, so this spreads the tables.
         self._map_pages(fill)
