@@ -17,7 +17,7 @@ void fs_list_candidates(int64_t count, const int32_t *entries, const uint8_t *ta
     starts[count] = listed;
 }
 
-static void normalise(float *values, int64_t count) {
+void fs_normalise(float *values, int64_t count) {
     float total = 0;
     for (int64_t i = 0; i < count; i++) total += values[i];
     for (int64_t i = 0; i < count; i++) values[i] /= total;
@@ -25,7 +25,7 @@ static void normalise(float *values, int64_t count) {
 
 void fs_rank_prior(float *probabilities, int64_t count) {
     for (int64_t i = 0; i < count; i++) probabilities[i] = 1.0f / (float)((i + 1) * (i + 1));
-    normalise(probabilities, count);
+    fs_normalise(probabilities, count);
 }
 
 void fs_rank_priors(int64_t count, const int64_t *starts, float *probabilities) {
@@ -37,7 +37,7 @@ void fs_softmax(float *scores, int64_t count) {
     float highest = -INFINITY;
     for (int64_t i = 0; i < count; i++) highest = scores[i] > highest ? scores[i] : highest;
     for (int64_t i = 0; i < count; i++) scores[i] = expf(scores[i] - highest);
-    normalise(scores, count);
+    fs_normalise(scores, count);
 }
 
 void fs_rank_candidates(int64_t count, const int64_t *starts, const float *probabilities, int64_t top,

@@ -24,6 +24,9 @@ void fs_list_candidates(int64_t count, const int32_t *entries, const uint8_t *ta
 void fs_rank_prior(float *probabilities, int64_t count);
 void fs_rank_priors(int64_t count, const int64_t *starts, float *probabilities);
 
+/* Scales values to a sum of one. */
+void fs_normalise(float *values, int64_t count);
+
 /* Turns scores into probabilities, in place. */
 void fs_softmax(float *scores, int64_t count);
 

@@ -5,11 +5,7 @@
 #include <stdbool.h>
 
 #include "strings_table.h"
-
-/* As `Tag` in fastsense/text/tokens.py. */
-enum { FS_NOUN, FS_VERB, FS_ADJ, FS_ADV, FS_PROPN, FS_AUX, FS_PRON, FS_DET, FS_ADP, FS_NUM, FS_CONJ, FS_PART,
-       FS_PUNCT, FS_OTHER, FS_TAGS };
-enum { FS_OPEN_TAGS = 4 };
+#include "tags.h"
 
 /* As `EntryKind` and `WordKind` in fastsense/text/lexicon.py. */
 enum { FS_COMMON = 1, FS_NAMED = 2, FS_MOSTLY_NAMED = 4, FS_SOMEONE = 8, FS_ANYONE = 16 };

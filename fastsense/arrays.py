@@ -13,6 +13,7 @@ Ids: TypeAlias = NDArray[np.int32]  # positions in some table; -1 for none
 Offsets: TypeAlias = NDArray[np.int64]
 Counts: TypeAlias = NDArray[np.int64]
 Bytes: TypeAlias = NDArray[np.uint8]
+SignedBytes: TypeAlias = NDArray[np.int8]
 Floats: TypeAlias = NDArray[np.float32]
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 

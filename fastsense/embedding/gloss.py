@@ -62,14 +62,14 @@ def smoothed_glosses(
     return normalise(vectors)
 
 
+def synset_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:
+    """(synsets, words): above zero where the word is in the synset's gloss or in one of its lemmas."""
+    return _gloss_words(vocabulary, inventory) + _synset_lemma_words(vocabulary, inventory)
+
+
 def _synset_bases(words: WordVectors, space: WordSpace, inventory: Inventory, delta: float) -> Floats:
     glosses = _gloss_words(words.vocabulary, inventory)
-    synset_lemmas = _incidence(
-        inventory.sense_synsets,
-        inventory.entry_lemmas[inventory.sense_entries],
-        (glosses.shape[0], len(inventory.lemmas)),
-    )
-    lemmas = synset_lemmas @ _lemma_words(words.vocabulary, inventory)
+    lemmas = _synset_lemma_words(words.vocabulary, inventory)
     bases = np.empty((glosses.shape[0], words.dim), np.float32)
     for chunk in chunks(len(bases)):
         gloss, lemma, rows = _narrowed(glosses[chunk], lemmas[chunk])
@@ -127,6 +127,15 @@ def _lemma_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_arr
     part_rows = vocabulary.rows_of(Strings.of(part for split in parts for part in split))
     owners = np.concatenate([np.arange(len(whole)), np.repeat(missing, [len(split) for split in parts])])
     return _incidence(owners, np.concatenate([whole, part_rows]), (len(whole), len(vocabulary)))
+
+
+def _synset_lemma_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:
+    """(synsets, words)"""
+    shape = len(inventory.synset_lexfiles), len(inventory.lemmas)
+    synset_lemmas = _incidence(
+        inventory.sense_synsets, inventory.entry_lemmas[inventory.sense_entries], shape
+    )
+    return synset_lemmas @ _lemma_words(vocabulary, inventory)
 
 
 def _owners(starts: NDArray[Any]) -> NDArray[Any]:

@@ -1,0 +1,129 @@
+"""The recipe: learn from labels, label the corpus with that, and learn from both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from fastsense.arrays import Floats
+from fastsense.embedding.words import WordVectors
+from fastsense.errors import TrainingError
+from fastsense.progress import Progress
+from fastsense.text.annotated.labelled import Labelled, Mask
+from fastsense.text.tokens import Tokens
+from fastsense.wsd.scorer.examples import (
+    Examples,
+    labelled_examples,
+    priors_of,
+    sense_counts,
+    taught_examples,
+)
+from fastsense.wsd.scorer.layout import Layout
+from fastsense.wsd.scorer.network import Dropout, Network
+from fastsense.wsd.scorer.optimiser import Lesson, Stream, learn
+from fastsense.wsd.scorer.scorer import Scorer
+from fastsense.wsd.scorer.spaces import build_knowledge
+
+FROM_LABELS = Lesson("Scorer: labels", Network.choosing, 0.003, Dropout(0.3, 0.2))
+FROM_CONTEXTS = Lesson("Scorer: hidden words", Network.guessing, 0.003, Dropout(0.1, 0))
+FINE_TUNING = Lesson("Scorer: fine-tuning", Network.choosing, 0.002, Dropout(0.3, 0.2))
+FROM_TEACHERS = Lesson("Scorer: distilling", Network.choosing, 0.002, Dropout(0.2, 0.1))
+
+EPOCHS = 3
+GLOSS_SHARE = 0.5  # of the glosses' instances are shown in each epoch
+LEAST_PROBABILITY = 0.5  # of a sense that the corpus is labelled with
+MAX_TOKENS = 100_000_000  # of the corpus are used, which bounds the memory of its examples
+
+# A network is surer of its training data than it should be of new text, so only a share of its score counts.
+TEACHER_SHARE = 0.68
+STUDENT_SHARE = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Trainer:
+    layout: Layout
+    priors: Floats
+    labelled: Examples
+    in_gloss: Mask
+    tokens: Tokens
+    random: np.random.Generator
+    threads: int
+    progress: Progress
+
+    @classmethod
+    def of(
+        cls,
+        words: WordVectors,
+        tokens: Tokens,
+        labelled: Labelled,
+        known_counts: NDArray[np.integer],
+        seed: int,
+        threads: int,
+        progress: Progress,
+    ) -> Self:
+        """`words` were learned from `tokens`. `known_counts` are the inventory's, less held-out labels."""
+        tokens = next(tokens.slices(MAX_TOKENS))
+        knowledge, synset_inputs = build_knowledge(words, tokens, labelled.inventory, labelled.gloss_links())
+        counts = sense_counts(labelled, known_counts)
+        examples, in_gloss = labelled_examples(knowledge, labelled, counts)
+        if not len(examples):
+            raise TrainingError(
+                "No labelled word has more than one sense, so there is nothing to learn from."
+            )
+        layout = Layout.of(knowledge, synset_inputs, examples)
+        return cls(
+            layout,
+            priors_of(counts),
+            examples,
+            in_gloss,
+            tokens,
+            np.random.default_rng(seed),
+            threads,
+            progress,
+        )
+
+    def train(self) -> Scorer:
+        with threadpool_limits(1):  # the products are too small to gain from threads
+            first = self.from_labels()
+            pretrained = self.from_contexts(self.taught([first]))
+            teachers = [first, self.fine_tuned(pretrained)]
+            return self.distilled(pretrained, self.taught(teachers))
+
+    def from_labels(self) -> Scorer:
+        network = self._learn(Network.fresh(self.layout, self.random), FROM_LABELS, self._epochs(EPOCHS))
+        return network.compiled(self.priors, TEACHER_SHARE)
+
+    def taught(self, teachers: Sequence[Scorer]) -> Examples:
+        with self.progress.stage("Scorer: labelling", len(self.tokens)) as advance:
+            return taught_examples(teachers, self.tokens, self.threads, advance)
+
+    def from_contexts(self, taught: Examples) -> Network:
+        """Chen, Liu and Sun's loop: sense vectors that predict their contexts, from the confident labels."""
+        confident = np.flatnonzero(taught.wanted[taught.favourites] > LEAST_PROBABILITY)
+        stream = Stream(taught, self.random.permutation(confident))
+        return self._learn(Network.fresh(self.layout, self.random), FROM_CONTEXTS, stream)
+
+    def fine_tuned(self, pretrained: Network) -> Scorer:
+        return self._learn(pretrained, FINE_TUNING, self._epochs(EPOCHS - 1)).compiled(
+            self.priors, TEACHER_SHARE
+        )
+
+    def distilled(self, pretrained: Network, taught: Examples) -> Scorer:
+        stream = Stream(taught, self.random.permutation(np.flatnonzero(taught.sizes > 1)))
+        network = self._learn(pretrained, FROM_TEACHERS, stream, self._epochs(EPOCHS - 1))
+        return network.compiled(self.priors, STUDENT_SHARE)
+
+    def _epochs(self, count: int) -> Stream:
+        glosses, others = (
+            self.random.permutation(np.flatnonzero(self.in_gloss)),
+            np.flatnonzero(~self.in_gloss),
+        )
+        shown = np.resize(glosses, (count, round(GLOSS_SHARE * len(glosses))))
+        order = [self.random.permutation(np.concatenate([others, some])) for some in shown]
+        return Stream(self.labelled, np.concatenate(order))
+
+    def _learn(self, network: Network, lesson: Lesson, *streams: Stream) -> Network:
+        return learn(network, lesson, streams, self.random, self.progress)
