@@ -30,6 +30,8 @@ from fastsense.wsd.base import Disambiguator
 from fastsense.wsd.experts.disambiguator import WordExperts
 from fastsense.wsd.experts.weights import Experts
 from fastsense.wsd.first import FirstSense
+from fastsense.wsd.scorer import Scorer
+from fastsense.wsd.scorer.vectors import GlossVectors, TopicVectors, is_borrowed
 from fastsense.wsd.substitution import Substitution
 
 if TYPE_CHECKING:
@@ -39,12 +41,14 @@ if TYPE_CHECKING:
 
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
+    "best": "with --labelled",
     "twe": "with --topics and --labelled",
     "experts": "with --labelled",
     "s2c": "without --words-only",
     "l2r": "without --words-only",
     "first": "",
 }
+DEFAULT_FOLDER = Path(__file__).parent / "data" / "default"
 TABLES = ("words", "senses")
 
 
@@ -59,6 +63,15 @@ class Model:
     topics: Topics | None = None
     experts: Experts | None = None
     topical_experts: Experts | None = None
+    scorer: Scorer | None = None
+
+    @classmethod
+    def of_scorer(cls, scorer: Scorer, history: dict[str, Any]) -> "Model":
+        """A model whose word and sense vectors are the scorer's own."""
+        knowledge = scorer.knowledge
+        return cls(
+            TopicVectors(knowledge), GlossVectors(knowledge), knowledge.inventory, history, scorer=scorer
+        )
 
     def __repr__(self) -> str:
         return f"<fastsense.Model: {len(self.words.vocabulary):,} words, methods {', '.join(self.methods)}>"
@@ -80,6 +93,7 @@ class Model:
     def methods(self) -> list[str]:
         """The ways in which this model can tag, best first."""
         parts = {
+            "best": self.scorer,
             "twe": self.topical_experts,
             "experts": self.experts,
             "s2c": self.senses,
@@ -95,6 +109,8 @@ class Model:
             raise SettingsError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
         if method == "first":
             return FirstSense(self.inventory)
+        if method == "best" and self.scorer:
+            return self.scorer
         if method in ("s2c", "l2r") and self.senses:
             return Substitution(self.words, self.senses, fewest_first=method == "s2c", backoff=backoff)
         if method == "experts" and self.experts:
@@ -238,11 +254,15 @@ class Model:
             "topics": self.topics,
             "experts": self.experts,
             "twe": self.topical_experts,
+            "scorer": self.scorer,
         }
+        held = {name: part for name, part in parts.items() if part is not None}
+        if self.scorer and sum(not is_borrowed(part, self.scorer.knowledge) for part in held.values()) == 1:
+            held = {"scorer": self.scorer}
         storage.save_model(
             Path(path),
             {"inventory": self.inventory.fingerprint, "history": self.history},
-            {name: part.arrays() for name, part in parts.items() if part is not None},
+            {name: part.arrays() for name, part in held.items()},
         )
 
     def sense_vectors(self) -> SenseVectors:
@@ -295,6 +315,9 @@ def load(path: str | os.PathLike[str]) -> Model:
     history = saved.manifest.get("history")
     if not isinstance(history, dict):
         raise saved.damaged("it has no history")
+    scorer = Scorer.read(saved.part("scorer"), inventory) if saved.holds("scorer") else None
+    if scorer and saved.manifest["parts"] == ["scorer"]:
+        return Model.of_scorer(scorer, history)
     words = WordVectors.read(saved.part("words"))
     senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
     return Model(
@@ -305,4 +328,5 @@ def load(path: str | os.PathLike[str]) -> Model:
         topics=Topics.read(saved.part("topics"), words) if saved.holds("topics") else None,
         experts=Experts.read(saved.part("experts"), words) if saved.holds("experts") else None,
         topical_experts=Experts.read(saved.part("twe"), words) if saved.holds("twe") else None,
+        scorer=scorer,
     )

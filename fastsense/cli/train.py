@@ -31,6 +31,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
     type=Path,
     help="Also learn from given senses: SemCor, the gloss corpus or unified WSD XML. May be repeated.",
 )
+@click.option("--scorer/--no-scorer", default=None, help="Whether --labelled trains a shared scorer too.")
 @click.option("--topics", type=int, metavar="K", help="Also learn K topics, and word vectors for each.")
 @click.option("--topic-epochs", type=int, help="Passes over each topic's documents.")
 @click.option(

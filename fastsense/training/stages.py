@@ -25,6 +25,7 @@ from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.labels import Labels, label_corpus
 from fastsense.training.passes import Passes
 from fastsense.training.pretrained import Pretrained
+from fastsense.training.scorer import learn_scorer
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
 from fastsense.version import VERSION
@@ -75,6 +76,11 @@ class Run:
             found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
         examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
         model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
+        if self.labelled and settings.scorer:
+            scorer = learn_scorer(
+                model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
+            )
+            model = replace(model, scorer=scorer)
         if examples:
             model = twe.with_experts(model, examples, settings, threads, progress)
         return model

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import scorer as native
-from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.errors import TrainingError
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
 from fastsense.progress import Advance
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated.document import Source
-from fastsense.text.annotated.labelled import Labelled, Mask, starts_of
+from fastsense.text.annotated.labelled import Labelled, Mask
 from fastsense.text.tokens import Analysis, Tag, Tokens
 from fastsense.wsd.base import Candidates
 from fastsense.wsd.scorer.knowledge import Knowledge
@@ -92,10 +93,15 @@ def labelled_examples(
     """The ambiguous instances, and which of them are in glosses."""
     inventory = knowledge.inventory
     labelled = labelled.select_instances(np.diff(inventory.entry_starts)[labelled.entries] > 1)
+    if not len(labelled):
+        raise TrainingError("No labelled word has more than one sense, so there is nothing to learn from.")
     analysis = _only(labelled.analysis, labelled.positions)
     candidates = Candidates.of(analysis, inventory)
-    examples = _described(
-        knowledge, analysis, knowledge.vocabulary.rows_of(analysis.tokens.forms), candidates
+    examples = described(
+        knowledge,
+        analysis,
+        knowledge.vocabulary.rows_of(analysis.tokens.forms)[analysis.tokens.ids],
+        candidates,
     )
     owners, senses = examples.owners.astype(np.int64), candidates.senses
     is_right = np.isin(owners << 32 | senses, labelled.gold_instances << 32 | labelled.gold)
@@ -128,7 +134,7 @@ def taught_examples(teachers: Sequence[Scorer], tokens: Tokens, threads: int, ad
         analysis = _thinned(analyzer.analyze(part), knowledge.inventory, np.random.default_rng(seed))
         choices = [teacher.choose(analysis, row_of_form) for teacher in teachers]
         candidates = choices[0].candidates
-        examples = _described(knowledge, analysis, row_of_form, candidates)
+        examples = described(knowledge, analysis, row_of_form[part.ids], candidates)
         wanted = np.mean([choice.probabilities for choice in choices], axis=0)
         return len(part), replace(
             examples, offsets=examples.offsets + priors[candidates.senses], wanted=wanted
@@ -155,11 +161,8 @@ def _only(analysis: Analysis, positions: Offsets) -> Analysis:
     return replace(analysis, entries=entries)
 
 
-def _described(
-    knowledge: Knowledge, analysis: Analysis, row_of_form: Ids, candidates: Candidates
-) -> Examples:
+def described(knowledge: Knowledge, analysis: Analysis, rows: Ids, candidates: Candidates) -> Examples:
     """With the evidence alone as offsets, and nothing wanted yet."""
-    rows = row_of_form[analysis.tokens.ids]
     views, evidence = native.describe(isa.active(), knowledge, analysis, rows, candidates)
     return Examples(
         views,

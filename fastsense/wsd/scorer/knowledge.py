@@ -9,15 +9,10 @@ from numpy.typing import NDArray
 
 from fastsense._native.scorer import CUES, SYNTAX_DIM, TOPIC_DIM
 from fastsense.arrays import ArrayFolder, Arrays, Bytes, Floats, Ids, SignedBytes
-from fastsense.embedding.senses import SenseVectors, WordSpace
-from fastsense.embedding.words import Vocabulary, WordVectors
+from fastsense.embedding.words import Vocabulary
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
 from fastsense.strings import Strings
 from fastsense.wsd.scorer.tables import Quantised, read_finite
-
-# For S2C on a scorer's vectors.
-MARGIN = 0.1
-FOCUS = 2.0
 
 
 class Evidence(IntEnum):
@@ -75,17 +70,3 @@ class Knowledge:
             **self.glosses.arrays("glosses"),
             **{name: getattr(self, name) for name in plain},
         }
-
-    def word_vectors(self) -> WordVectors:
-        """The topics as ordinary word vectors, which take four times the memory."""
-        return WordVectors(self.vocabulary, self.topics.expanded()[:-1])
-
-    def sense_vectors(self) -> SenseVectors:
-        """The glosses as ordinary sense vectors, to go with `word_vectors`."""
-        synsets = self.inventory.sense_synsets
-        senses = np.flatnonzero(self.glosses.scales[synsets]).astype(np.int32)
-        vectors = Quantised(self.glosses.values[synsets[senses]], self.glosses.scales[synsets[senses]])
-        weights = self.weights[:-1]
-        space = WordSpace(np.zeros(TOPIC_DIM, np.float32), weights, np.ones_like(weights))
-        counts = np.zeros(len(senses), np.int64)
-        return SenseVectors(self.inventory, space, senses, vectors.expanded(), counts, MARGIN, FOCUS)

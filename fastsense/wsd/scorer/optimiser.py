@@ -11,7 +11,7 @@ from fastsense.wsd.scorer.examples import Examples
 from fastsense.wsd.scorer.network import Dropout, Gradients, Network
 
 BATCH = 384
-WARM_UP_STEPS = 30
+WARM_UP_SHARE = 0.01  # of the steps
 WEIGHT_DECAY = 0.05
 MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
 ROW_RATE = 0.05
@@ -45,7 +45,6 @@ class Optimiser:
     def step(self, gradients: Gradients, pace: float) -> None:
         """`pace` is the share of the full learning rates."""
         self.steps += 1
-        pace = min(pace, self.steps / WARM_UP_STEPS)
         for name, (bags, weights, vectors) in gradients.tables.items():
             bags.step(self.network.tables[name], self.squares[name], weights, vectors, pace * ROW_RATE)
         for name, gradient in gradients.matrices.items():
@@ -80,7 +79,7 @@ def learn(
     with progress.stage(lesson.title, sum(len(order) for _, order in streams), "examples") as advance:
         for done, examples, targets in batches:
             gradients = lesson.loss(network, examples.take(targets), lesson.dropout, random)
-            optimiser.step(gradients, 1 - done)
+            optimiser.step(gradients, min(1 - done, (1 + len(losses)) / (WARM_UP_SHARE * len(batches))))
             losses.append(gradients.loss / len(targets))
             advance(len(targets), float(np.mean(losses[-REPORTED_STEPS:])))
     return network

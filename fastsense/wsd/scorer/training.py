@@ -10,7 +10,6 @@ from threadpoolctl import threadpool_limits
 
 from fastsense.arrays import Floats
 from fastsense.embedding.words import WordVectors
-from fastsense.errors import TrainingError
 from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled, Mask
 from fastsense.text.tokens import Tokens
@@ -69,10 +68,6 @@ class Trainer:
         knowledge, synset_inputs = build_knowledge(words, tokens, labelled.inventory, labelled.gloss_links())
         counts = sense_counts(labelled, known_counts)
         examples, in_gloss = labelled_examples(knowledge, labelled, counts)
-        if not len(examples):
-            raise TrainingError(
-                "No labelled word has more than one sense, so there is nothing to learn from."
-            )
         layout = Layout.of(knowledge, synset_inputs, examples)
         return cls(
             layout,

@@ -1,0 +1,29 @@
+"""The stage that learns a shared scorer from labelled text."""
+
+from fastsense.embedding.words import WordVectors
+from fastsense.progress import Progress
+from fastsense.text.annotated.labelled import Labelled
+from fastsense.text.tokens import Tokens
+from fastsense.training.checkpoints import Checkpoints
+from fastsense.wsd.scorer import Scorer
+
+
+def learn_scorer(
+    words: WordVectors,
+    tokens: Tokens,
+    labelled: Labelled,
+    seed: int,
+    checkpoints: Checkpoints,
+    threads: int,
+    progress: Progress,
+) -> Scorer:
+    from fastsense.wsd.scorer.training import Trainer  # SciPy is slow to import
+
+    if saved := checkpoints.restored("scorer"):
+        return Scorer.read(saved, labelled.inventory)
+    scorer = Trainer.of(
+        words, tokens, labelled, labelled.inventory.sense_counts, seed, threads, progress
+    ).train()
+    checkpoints.offer("scorer", scorer.arrays)
+    checkpoints.write_if_due()
+    return scorer
