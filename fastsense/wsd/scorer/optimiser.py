@@ -75,7 +75,8 @@ def learn(
         for start in range(0, len(order), BATCH)
     ]
     batches.sort(key=lambda batch: batch[0])
-    optimiser, losses = Optimiser(network, lesson.rate), []
+    optimiser = Optimiser(network, lesson.rate)
+    losses: list[float] = []
     with progress.stage(lesson.title, sum(len(order) for _, order in streams), "examples") as advance:
         for done, examples, targets in batches:
             gradients = lesson.loss(network, examples.take(targets), lesson.dropout, random)

@@ -1,5 +1,6 @@
 """The recipe: learn from labels, label the corpus with that, and learn from both."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -32,6 +33,7 @@ FINE_TUNING = Lesson("Scorer: fine-tuning", Network.choosing, 0.002, Dropout(0.3
 FROM_TEACHERS = Lesson("Scorer: distilling", Network.choosing, 0.002, Dropout(0.2, 0.1))
 
 EPOCHS = 3
+SMALL_EPOCH, MAX_REPEATS = 20_000, 10  # fewer examples make too few steps, so they are repeated
 GLOSS_SHARE = 0.5  # of the glosses' instances are shown in each epoch
 LEAST_PROBABILITY = 0.5  # of a sense that the corpus is labelled with
 MAX_TOKENS = 100_000_000  # of the corpus are used, which bounds the memory of its examples
@@ -112,6 +114,7 @@ class Trainer:
         return network.compiled(self.priors, STUDENT_SHARE)
 
     def _epochs(self, count: int) -> Stream:
+        count *= min(math.ceil(SMALL_EPOCH / len(self.labelled)), MAX_REPEATS)
         glosses, others = (
             self.random.permutation(np.flatnonzero(self.in_gloss)),
             np.flatnonzero(~self.in_gloss),

@@ -25,7 +25,7 @@ def test_labelled_text_gives_a_model_the_method_best(model, small_model, labelle
     choices = loaded.disambiguator().disambiguate(labelled.analysis)
     chosen = choices.senses[np.isin(choices.positions, labelled.positions)]
     first = bundled().entry_starts[labelled.entries]
-    assert np.mean(chosen == labelled.gold) >= 0.75 > np.mean(first == labelled.gold)
+    assert np.mean(chosen == labelled.gold) == 1 > 0.5 >= np.mean(first == labelled.gold)
     with pytest.raises(ModelError, match="--labelled"):
         small_model.tag("The bank.", "best")
 
