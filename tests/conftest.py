@@ -88,3 +88,33 @@ def pytest_runtest_makereport(item, call):
     if report.skipped and os.environ.get("FASTSENSE_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"FASTSENSE_NO_SKIPS is set. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def labelled_path(tmp_path_factory):
+    """Unified WSD XML that labels two senses of "bank", one of "plant", and a key that WordNet lacks."""
+    labelled = {
+        "bank%1:14:00::": ["the police said the * lent money", "a * cut its interest rates", "he robbed a *"],
+        "bank%1:17:01::": ["boats lay on the river *", "the fire reached the south * of the river"],
+        "plant%1:03:00::": ["the * grew leaves"],
+        "plant%1:99:00::": ["an odd *"],
+    }
+    texts, keys = [], []
+    for key, sentences in labelled.items():
+        lemma = key.partition("%")[0]
+        for sentence in sentences:
+            instance = f'<instance id="t{len(keys)}" lemma="{lemma}" pos="NOUN">{lemma}</instance>'
+            texts.append(
+                f'<text id="d{len(keys)}"><sentence>{sentence.replace("*", instance)}</sentence></text>'
+            )
+            keys.append(f"t{len(keys)} {key}\n")
+    folder = tmp_path_factory.mktemp("labelled")
+    (folder / "own.gold.key.txt").write_text("".join(keys))
+    (folder / "own.data.xml").write_text(f"<corpus>{''.join(texts)}</corpus>")
+    return folder / "own.data.xml"
+
+
+@pytest.fixture(scope="session")
+def topical_model(news, labelled_path):
+    options = {"dim": 19, "sample": 1e-3, "sense_epochs": 0, "min_count": 3, "threads": 1}
+    return fastsense.train(news, topics=20, labelled=labelled_path, **options)
