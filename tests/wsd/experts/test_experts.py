@@ -9,7 +9,7 @@ import fastsense
 from fastsense import SettingsError
 from fastsense.evaluation import load_benchmark
 from fastsense.text.annotated.sources import read_labelled
-from fastsense.text.tokenizer import from_sentences
+from fastsense.text.tokenizer import from_sentences, tokenize
 from fastsense.wsd.experts import disambiguator, syntax, training
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.settings import ExpertSettings
@@ -53,11 +53,14 @@ def test_words_that_were_never_labelled_fall_back(
     assert [sense.score for sense in found] == pytest.approx([sense.score for sense in expected], abs=1e-4)
 
 
-def test_the_sense_vectors_can_overrule_an_expert(topical_model, labelled_path):
+def test_scores_blend_margins_with_the_sense_vectors(topical_model):
     text = "Workers left the steel company and its plant."
-    advised = sense_of("plant", topical_model, text, "s2c", backoff=False).sense_key
-    model = with_experts(topical_model, labelled_path, fallback_weight=10)
-    assert sense_of("plant", model, text, "experts").sense_key == advised != "plant%1:03:00::"
+    analysis = topical_model.analyzer.analyze(tokenize([text]))
+    advice = topical_model.disambiguator("s2c", backoff=False).disambiguate(analysis).probabilities[-4:]
+    margins = np.array([-1, 0, -1, -1])  # only the second of plant's four senses was labelled
+    odds = np.exp((margins + 0.3 * np.log(advice + 1e-6)) / disambiguator.TEMPERATURE)
+    found = topical_model.disambiguator("twe").disambiguate(analysis).probabilities[-4:]
+    assert found == pytest.approx(odds / odds.sum(), rel=1e-4)
 
 
 @pytest.mark.parametrize("method", METHODS)
