@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,11 +33,14 @@ from fastsense.wsd.first import FirstSense
 from fastsense.wsd.scorer import Scorer
 from fastsense.wsd.scorer.vectors import GlossVectors, TopicVectors, is_borrowed
 from fastsense.wsd.substitution import Substitution
+from fastsense.wsd.terms.layer import Layer, all_sense_vectors, layer_parts, read_layers
+from fastsense.wsd.terms.scoring import TermScorer
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from fastsense.integrations.dask import Cluster
+    from fastsense.text.annotated.sources import LabelledPaths
 
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
@@ -64,6 +67,7 @@ class Model:
     experts: Experts | None = None
     topical_experts: Experts | None = None
     scorer: Scorer | None = None
+    glossaries: tuple[Layer, ...] = ()  # added after training; their senses are numbered after `inventory`'s
 
     @classmethod
     def of_scorer(cls, scorer: Scorer, history: dict[str, Any]) -> "Model":
@@ -90,10 +94,25 @@ class Model:
         return Analyzer(self.inventory)
 
     @property
+    def full_inventory(self) -> Inventory:
+        return self.glossaries[-1].inventory if self.glossaries else self.inventory
+
+    @cached_property
+    def full_sense_vectors(self) -> SenseVectors:
+        return all_sense_vectors(self.senses, self.glossaries) if self.glossaries else self.sense_vectors()
+
+    def with_glossary(self, table: str | os.PathLike[str], labelled: "LabelledPaths" = None) -> "Model":
+        """This model, but also with the senses of a glossary, which `labelled` may give examples of."""
+        from fastsense.wsd.terms.start import make_layer
+
+        layer = make_layer(self.words, self.full_inventory, table, labelled, not self.inventory.is_literal)
+        return replace(self, glossaries=(*self.glossaries, layer))
+
+    @property
     def methods(self) -> list[str]:
         """The ways in which this model can tag, best first."""
         parts = {
-            "best": self.scorer,
+            "best": self.senses if self.inventory.is_literal else self.scorer,
             "twe": self.topical_experts,
             "experts": self.experts,
             "s2c": self.senses,
@@ -109,9 +128,12 @@ class Model:
             raise SettingsError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
         if method == "first":
             return FirstSense(self.inventory)
+        if method == "best" and self.inventory.is_literal:
+            return TermScorer(self.words, self.sense_vectors())
         if method == "best" and self.scorer:
             return self.scorer
         if method in ("s2c", "l2r") and self.senses:
+            backoff = backoff and not self.inventory.is_literal  # its first sense is no likelier than another
             return Substitution(self.words, self.senses, fewest_first=method == "s2c", backoff=backoff)
         if method == "experts" and self.experts:
             return WordExperts.of(self.experts, self.words, self.sense_vectors(), None)
@@ -131,7 +153,8 @@ class Model:
             from fastsense.integrations.dask_tagging import ClusterTagger
 
             return ClusterTagger.of(client, partial(self.tagger, method, backoff, top, min_score))
-        return Tagger(self.inventory, self.analyzer, self.disambiguator(method, backoff), top, min_score)
+        disambiguator = self.disambiguator(method, backoff)
+        return Tagger(self.inventory, self.analyzer, disambiguator, top, min_score, self.glossaries)
 
     def tag(
         self,
@@ -212,7 +235,7 @@ class Model:
             if what != "words":
                 raise SettingsError("A topic has vectors for words, not for senses.")
             return self.found_topics().table(topic)
-        return self.words.table if what == "words" else self.sense_vectors().table
+        return self.words.table if what == "words" else self.full_sense_vectors.table
 
     def to_gensim(self, what: str = "words", topic: int | None = None) -> "KeyedVectors":
         """A copy of the word vectors, or of the sense vectors under their sense keys."""
@@ -236,6 +259,10 @@ class Model:
         if self.senses:
             facts["senses"] = len(self.senses.senses)
             facts["senses_seen"] = int(np.count_nonzero(self.senses.counts))
+        if self.inventory.wording:
+            facts["own_inventory_senses"] = len(self.inventory.sense_synsets)
+        if self.glossaries:
+            facts["glossary_senses"] = [len(layer.senses.inventory.synset_names) for layer in self.glossaries]
         if self.experts:
             facts["experts"] = len(self.experts.entries)
         if self.topics:
@@ -259,10 +286,11 @@ class Model:
         held = {name: part for name, part in parts.items() if part is not None}
         if self.scorer and sum(not is_borrowed(part, self.scorer.knowledge) for part in held.values()) == 1:
             held = {"scorer": self.scorer}
+        own = {"inventory": self.inventory} if self.inventory.wording else {}
         storage.save_model(
             Path(path),
             {"inventory": self.inventory.fingerprint, "history": self.history},
-            {name: part.arrays() for name, part in held.items()},
+            {name: part.arrays() for name, part in {**held, **own, **layer_parts(self.glossaries)}.items()},
         )
 
     def sense_vectors(self) -> SenseVectors:
@@ -289,8 +317,8 @@ class Model:
             raise InputError(f"A query is a word or a sense as a string, not {type(query).__name__}.")
         vocabulary = self.words.vocabulary
         row = vocabulary.strings.find(query)
-        if row < 0 and (sense := self.inventory.find_sense(query)) >= 0:
-            senses = self.sense_vectors()
+        if row < 0 and (sense := self.full_inventory.find_sense(query)) >= 0:
+            senses = self.full_sense_vectors
             if senses.row_of_sense[sense] < 0:
                 raise NotFoundError(
                     f"{query} has no vector, as no word of its gloss has one. Train on more text."
@@ -309,15 +337,18 @@ class Model:
 def load(path: str | os.PathLike[str]) -> Model:
     """Maps a saved model into memory."""
     saved = storage.open_model(Path(path))
-    inventory = bundled()
+    inventory = (
+        Inventory.read(saved.part("inventory"), worded=True) if saved.holds("inventory") else bundled()
+    )
     if saved.manifest.get("inventory") != inventory.fingerprint:
         raise saved.damaged("it names an unknown inventory")
     history = saved.manifest.get("history")
     if not isinstance(history, dict):
         raise saved.damaged("it has no history")
     scorer = Scorer.read(saved.part("scorer"), inventory) if saved.holds("scorer") else None
-    if scorer and saved.manifest["parts"] == ["scorer"]:
-        return Model.of_scorer(scorer, history)
+    if scorer and not saved.holds("words"):
+        model = Model.of_scorer(scorer, history)
+        return replace(model, glossaries=read_layers(saved, model.words, inventory))
     words = WordVectors.read(saved.part("words"))
     senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
     return Model(
@@ -329,4 +360,5 @@ def load(path: str | os.PathLike[str]) -> Model:
         experts=Experts.read(saved.part("experts"), words) if saved.holds("experts") else None,
         topical_experts=Experts.read(saved.part("twe"), words) if saved.holds("twe") else None,
         scorer=scorer,
+        glossaries=read_layers(saved, words, inventory),
     )

@@ -58,17 +58,24 @@ def plot_senses(model: Model, query: str, path: Path, top: int = 10, among: str 
 
 def _senses_of(model: Model, word: str) -> list[int]:
     """Those that have vectors. The inventory's counts choose among them, and then the corpus's."""
-    inventory, vectors = model.inventory, model.senses
-    if vectors is None:
+    if model.senses is None and not model.glossaries:
         return []
-    entries = [inventory.find_entry(word, pos) for pos in range(len(POS_LETTERS))]
-    senses = [sense for entry in entries if entry >= 0 for sense in inventory.senses(entry)]
+    inventory, vectors = model.full_inventory, model.full_sense_vectors
+    parts = [(model.inventory, 0)]
+    parts += [(layer.senses.inventory, len(layer.below.sense_synsets)) for layer in model.glossaries]
+    senses = [
+        shift + sense
+        for part, shift in parts
+        for pos in range(len(POS_LETTERS))
+        if (entry := part.find_entry(word, pos)) >= 0
+        for sense in part.senses(entry)
+    ]
     rows = {sense: row for sense in senses if (row := vectors.row_of_sense[sense]) >= 0}
     return sorted(rows, key=lambda sense: (-inventory.sense_counts[sense], -vectors.counts[rows[sense]]))
 
 
 def _groups(model: Model, query: str, top: int, among: str) -> list[Group]:
-    inventory = model.inventory
+    inventory = model.full_inventory
     senses = _senses_of(model, query)[:MAX_SENSES]
     centres = inventory.sense_keys.take(senses) or [query]
     # A neighbour of several senses is drawn with the nearest.

@@ -8,7 +8,7 @@ import click
 from fastsense.errors import FastsenseError
 from fastsense.version import VERSION
 
-COMMANDS = ("tag", "train", "evaluate", "similar", "export", "download", "info")
+COMMANDS = ("tag", "train", "glossary", "evaluate", "similar", "export", "download", "info")
 
 
 class Commands(click.Group):

@@ -24,6 +24,7 @@ from fastsense.text.sources import InputOptions, read_blocks, read_texts
 @click.argument("files", nargs=-1, type=Path, metavar="[FILE... | -]")
 @click.option("--text", help="Tag this text instead of files.")
 @model_option
+@click.option("--glossary", type=Path, metavar="TABLE", help="Also tag the terms in this CSV or TSV file.")
 @method_options
 @click.option("--format", "form", type=one_of(FORMATS), help="Default: OUT's ending, or else table.")
 @click.option(
@@ -38,6 +39,7 @@ def tag(
     files: tuple[Path, ...],
     text: str | None,
     model_path: str,
+    glossary: Path | None,
     method: str | None,
     backoff: bool,
     form: str | None,
@@ -54,14 +56,16 @@ def tag(
         raise click.UsageError("Give either --text or files, not both.")
     if text is None and not files and sys.stdin.isatty():
         raise click.UsageError("Give files to tag, --text, or - for standard input.")
-    if output and output.is_file() and any(path.is_file() and output.samefile(path) for path in files):
+    inputs = (*files, glossary) if glossary else files
+    if output and output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
         raise click.UsageError(f"{output} is also the input. Choose another output.")
     if form is None:
         endings = [ending.lower()[1:] for ending in output.suffixes] if output else []
         form = next((ending for ending in reversed(endings) if ending in FORMATS), "table")
     if top is None:
         top = PAGE_TOP if form == "html" else 1
-    tagger = load(model_path).tagger(method, backoff, top, min_score, client)
+    model = load(model_path).with_glossary(glossary) if glossary else load(model_path)
+    tagger = model.tagger(method, backoff, top, min_score, client)
     blocks = read_blocks(files or "-", options) if text is None else read_texts([text], options.pretokenized)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for chunk in FORMATS[form](tagger, blocks, threads):

@@ -26,10 +26,13 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 @click.option("--delta", type=float, help="Keep the gloss words whose cosine with the lemma is above this.")
 @click.option("--margin", type=float, help="Trust a sense whose cosine beats the next by more than this.")
 @click.option(
+    "--inventory", metavar="PATH", help="Other senses: a WordNet folder, a glossary table, or wn:LEXICON."
+)
+@click.option(
     "--labelled",
     multiple=True,
     type=Path,
-    help="Also learn from given senses: SemCor, the gloss corpus or unified WSD XML. May be repeated.",
+    help="Also learn from SemCor, the gloss corpus, unified WSD XML or a table of examples. May be repeated.",
 )
 @click.option("--scorer/--no-scorer", default=None, help="Whether --labelled trains a shared scorer too.")
 @click.option("--topics", type=int, metavar="K", help="Also learn K topics, and word vectors for each.")

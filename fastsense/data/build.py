@@ -1,6 +1,7 @@
 """Rebuilds the bundled language data from `FASTSENSE_DATA`: `python -m fastsense.data.build`."""
 
 import shutil
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def build(inventory_folder: Path, tagger_folder: Path) -> None:
     # The development documents stay unseen, so that what is tuned on them sees the tagger's real errors.
     documents = [document for document in labelled if document.id not in semcor.DEVELOPMENT]
     tagger = train_tagger(documents, wordnet)
-    write_arrays(inventory_folder, wordnet.arrays())
+    write_arrays(inventory_folder, replace(wordnet, wording=None).arrays())  # definitions would add half
     write_arrays(tagger_folder, tagger.arrays())
     shutil.copyfile(wordnet_folder / "LICENSE", inventory_folder / "LICENSE")
     shutil.copyfile(semcor_folder / "LICENSE", tagger_folder / "LICENSE")

@@ -11,7 +11,7 @@ from fastsense.arrays import Ids, Offsets
 from fastsense.data.tagger_labels import Answers, answers_of
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
-from fastsense.text.analyzer import Analyzer, Tagger
+from fastsense.text.analyzer import Analyzer, PreparedForms, Tagger
 from fastsense.text.annotated.document import Document
 from fastsense.text.tokens import Tag
 
@@ -40,7 +40,9 @@ def train_tagger(documents: Sequence[Document], wordnet: Inventory) -> Tagger:
     for fold in range(FOLDS):
         unseen = without_counts(wordnet, answers.senses[np.repeat(folds == fold, lengths)])
         untrained = Tagger(np.zeros(WEIGHTS_SHAPE, np.int8), unseen)
-        tables.append(Analyzer(unseen, untrained).prepare(forms).table)
+        prepared = Analyzer(unseen, untrained).prepare(forms)
+        assert isinstance(prepared, PreparedForms)
+        tables.append(prepared.table)
 
     weights = np.zeros(WEIGHTS_SHAPE, np.float32)
     squares = np.full(WEIGHTS_SHAPE, FIRST_SQUARED_GRADIENT, np.float32)

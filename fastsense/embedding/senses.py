@@ -85,7 +85,7 @@ class SenseVectors:
     def row_of_sense(self) -> Ids:
         rows = np.full(len(self.inventory.sense_synsets), -1, np.int32)
         rows[self.senses] = np.arange(len(self.senses))
-        return rows
+        return rows[self.inventory.first_with_key] if self.inventory.wording else rows
 
     @cached_property
     def table(self) -> Table:

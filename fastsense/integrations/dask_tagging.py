@@ -43,7 +43,7 @@ def _tag(tagger: Tagger, task: Parcel) -> Parcel:
 
 def _on_both_sides(tagger: Tagger) -> dict[str, object]:
     """These travel as their names."""
-    return {"tagger": tagger, "inventory": tagger.inventory}
+    return {"tagger": tagger, "inventory": tagger.inventory, "full": tagger.full_inventory}
 
 
 def _pack(value: object, tagger: Tagger) -> Parcel:

@@ -55,7 +55,7 @@ class SenseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         check_whole("min_df", self.min_df, 1, 2**31)
         self.model_ = as_model(self.model)
         if self.features == "vectors":
-            self.columns_ = np.arange(self.model_.sense_vectors().vectors.shape[1])
+            self.columns_ = np.arange(self.model_.full_sense_vectors.vectors.shape[1])
             return self.transform(X)
         counts = self._count(X)
         self.columns_ = np.flatnonzero(np.bincount(counts.indices) >= self.min_df)
@@ -68,7 +68,7 @@ class SenseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         counts = self._count(X)
         if self.features != "vectors":
             return counts[:, self.columns_]
-        senses = self.model_.sense_vectors()
+        senses = self.model_.full_sense_vectors
         met = np.intersect1d(counts.indices, senses.senses)
         return normalise(
             counts[:, met].astype(np.float32) @ normalise(senses.vectors[senses.row_of_sense[met]])
@@ -78,7 +78,7 @@ class SenseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         check_is_fitted(self, "columns_")
         if self.features == "vectors":
             return np.array([f"sense_vector{column}" for column in self.columns_], object)
-        inventory = self.model_.inventory
+        inventory = self.model_.full_inventory
         names = inventory.synset_names if self.features == "synsets" else inventory.sense_keys
         return np.array(names.take(self.columns_), object)
 
@@ -91,7 +91,7 @@ class SenseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         """A row for each text, and a column for every synset or sense of the inventory."""
         if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:  # a table would yield its headings
             raise InputError("SenseVectorizer takes a list of texts, or one column of them.")
-        inventory, by_synset = self.model_.inventory, self.features == "synsets"
+        inventory, by_synset = self.model_.full_inventory, self.features == "synsets"
         width = len(inventory.synset_lexfiles if by_synset else inventory.sense_synsets)
 
         def count(tagged: Tagged) -> tuple[Any, bool]:

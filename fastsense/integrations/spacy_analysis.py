@@ -62,6 +62,8 @@ def analyze_docs(docs: Sequence[Doc], tagger: Tagger) -> tuple[Documents, Analys
     firsts, lasts = _words(parse, texts, tagger.analyzer)
     documents, tokens = _tokens(parse, texts, firsts, lasts)
     found = tagger.analyzer.analyze(tokens)
+    if tagger.inventory.is_literal:
+        return documents, found
     tags = _tags(parse, found, firsts, lasts)
     entries = _entries(tags, np.where(firsts == lasts, parse.lemmas[firsts], 0), strings, tagger.inventory)
     analysis = _with_lemmas(found, tags, entries, tagger.inventory)

@@ -1,8 +1,9 @@
 """Turns the records that a reader of any source gives into an inventory."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from fastsense.arrays import Ids
 from fastsense.inventory.inventory import FINGERPRINT_BYTES, Inventory, Relation, SenseFlag
 from fastsense.inventory.packing import Tails, narrowed
+from fastsense.inventory.wording import Terms, Wording
 from fastsense.strings import Strings
 from fastsense.text.function_words import FUNCTION_WORDS
 from fastsense.text.tokenizer import tokenize
@@ -22,6 +24,7 @@ class SynsetRecord:
     gloss: str  # the definition and the examples
     lexfile: int = 0
     relations: Iterable[tuple[Relation, str]] = ()  # each with its target's name
+    definition: str = ""
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,12 @@ class SenseRecord:
     key: str
     synset: str  # its name
     count: int = 0
+    cased: bool = False  # whether the lemma means this only in the letter case of its first spelling
 
     @property
     def entry(self) -> tuple[str, Tag]:
-        return "_".join(self.spellings[0].lower().split()), self.pos
+        lemma = "_".join(self.spellings[0].split())
+        return lemma if self.cased else lemma.lower(), self.pos
 
 
 @dataclass(frozen=True, order=True)
@@ -45,10 +50,13 @@ class ExceptionRecord:
 
 
 def build_inventory(
-    synsets: Sequence[SynsetRecord], senses: Iterable[SenseRecord], exceptions: Iterable[ExceptionRecord] = ()
+    synsets: Sequence[SynsetRecord],
+    senses: Iterable[SenseRecord],
+    exceptions: Iterable[ExceptionRecord] = (),
+    literal: bool = False,
 ) -> Inventory:
-    """The synsets keep their order, and so do the senses of each entry."""
-    senses = sorted(senses, key=lambda sense: sense.entry)
+    """The synsets keep their order, and so do the senses of each entry. See `Inventory.is_literal`."""
+    senses = sorted(_shared_with_cased(list(senses)), key=lambda sense: sense.entry)
     sizes = {entry: len(list(group)) for entry, group in groupby(sense.entry for sense in senses)}
     entry_ids = {entry: position for position, entry in enumerate(sizes)}
     lemmas = Strings.of(dict.fromkeys(lemma for lemma, _ in sizes))
@@ -60,7 +68,7 @@ def build_inventory(
         synset.name.removeprefix(head) if lemma >= 0 else synset.name
         for synset, head, lemma in zip(synsets, heads, name_lemmas, strict=True)
     ]
-    glosses = _content_words([synset.gloss for synset in synsets])
+    glosses = _content_words([synset.gloss for synset in synsets], literal)
     gloss_words = Strings.of(sorted(set().union(*glosses)))
     gloss_ids = gloss_words.find_all(Strings.of(word for gloss in glosses for word in sorted(gloss)))
     pointers = [sorted({(kind, synset_ids[name]) for kind, name in synset.relations}) for synset in synsets]
@@ -89,7 +97,45 @@ def build_inventory(
         exception_pos=np.array([row.pos for row in exceptions], np.uint8),
         exception_entries=np.array([entry_ids.get((row.lemma, row.pos), -1) for row in exceptions], np.int32),
         digest=np.frombuffer(hashlib.sha256(keys).digest()[:FINGERPRINT_BYTES], np.uint8),
+        wording=Wording.of(
+            Strings.of(synset.definition for synset in synsets),
+            _terms(senses, exceptions, entry_ids) if literal else {},
+        ),
     )
+
+
+def has_inner_capital(term: str) -> bool:
+    """Whether a term is like "IT" or "iOS". A first capital may be only a habit of the list's author."""
+    return any(character.isupper() for word in re.findall(r"\w+", term) for character in word[1:])
+
+
+def _shared_with_cased(senses: list[SenseRecord]) -> list[SenseRecord]:
+    """A term that is found in any letter case is also found where a case-sensitive one is."""
+    cased: dict[tuple[str, Tag], dict[str, SenseRecord]] = {}
+    for sense in senses:
+        if sense.cased:
+            cased.setdefault(replace(sense, cased=False).entry, {})[sense.entry[0]] = sense
+    listed = {(sense.entry, sense.key) for sense in senses} if cased else set()
+    return senses + [
+        replace(sense, spellings=other.spellings, cased=True)
+        for sense in senses
+        if cased and not sense.cased
+        for other in cased.get(sense.entry, {}).values()
+        if (other.entry, sense.key) not in listed
+    ]
+
+
+def _terms(
+    senses: Sequence[SenseRecord], forms: Sequence[ExceptionRecord], entry_ids: dict[tuple[str, Tag], int]
+) -> Terms:
+    """A lemma comes before another lemma's form."""
+    terms: Terms = {}
+    cased = {sense.entry: sense.cased for sense in senses}
+    for sense in senses:
+        terms.setdefault((sense.spellings[0], sense.cased), entry_ids[sense.entry])
+    for row in forms:
+        terms.setdefault((row.form, cased[row.lemma, row.pos]), entry_ids[row.lemma, row.pos])
+    return terms
 
 
 def _starts(sizes: Iterable[int]) -> Ids:
@@ -105,10 +151,12 @@ def _flags(sense: SenseRecord) -> SenseFlag:
     )
 
 
-def _content_words(glosses: Sequence[str]) -> list[set[str]]:
+def _content_words(glosses: Sequence[str], literal: bool) -> list[set[str]]:
+    """In an unknown language no word can be left out, and letter case may matter."""
     tokens = tokenize(glosses)
-    words = list(tokens.forms.lowered)
-    content = {word for word in words if any(map(str.isalpha, word))} - FUNCTION_WORDS
+    words = list(tokens.forms if literal else tokens.forms.lowered)
+    content = {word for word in words if any(map(str.isalpha, word))}
+    content -= set() if literal else FUNCTION_WORDS
     ids = tokens.ids.tolist()
     bounds = pairwise(tokens.sentence_starts[tokens.document_starts])
     return [{words[form] for form in ids[start:end]} & content for start, end in bounds]

@@ -29,7 +29,9 @@ _WORDING = {
 
 
 def describe(inventory: Inventory, sense: int) -> str:
-    """The definition if a WordNet with this sense is installed; else the synonyms and the hypernym."""
+    """The inventory's definition, or that of an installed WordNet; else the synonyms and the hypernym."""
+    if inventory.wording and (own := inventory.wording.definitions[inventory.sense_synsets[sense]]):
+        return own
     pos = inventory.entry_pos[inventory.sense_entries[sense]]
     for place in _places():
         # An unreadable or damaged copy is as good as none.

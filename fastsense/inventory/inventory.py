@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
 from fastsense.inventory.packing import Tails, read_narrowed
+from fastsense.inventory.wording import Wording
 from fastsense.strings import Strings
 from fastsense.text.tokens import Tag
 
@@ -65,7 +66,7 @@ class SenseFlag(IntFlag):
 
 @dataclass(frozen=True, eq=False)
 class Inventory:
-    lemmas: Strings  # lower case, with underscores for spaces; sorted
+    lemmas: Strings  # lower case but for case-sensitive terms, with underscores for spaces; sorted
 
     entry_lemmas: Ids  # ascending
     entry_pos: Bytes  # a `Tag` from NOUN to ADV; satellites are ADJ
@@ -93,12 +94,15 @@ class Inventory:
     exception_entries: Ids  # -1 where the row only says that the rules do not apply ("his" is not "hi")
 
     digest: Bytes
+    wording: Wording | None = None
 
     @classmethod
-    def read(cls, path: Path | ArrayFolder) -> Self:
+    def read(cls, path: Path | ArrayFolder, worded: bool = False) -> Self:
         folder = path if isinstance(path, ArrayFolder) else ArrayFolder(path)
         lemmas = Strings.read(folder, "lemmas")
         entry_lemmas = folder.read_ids("entry_lemmas", np.int32, None, below=len(lemmas))
+        if (entry_lemmas[1:] < entry_lemmas[:-1]).any():
+            raise folder.damaged("entry_lemmas", "it is out of order")
         synset_lexfiles = folder.read("synset_lexfiles", np.uint8, None)
         entries, synsets = len(entry_lemmas), len(synset_lexfiles)
         sense_synsets = folder.read_ids("sense_synsets", np.int32, None, below=synsets)
@@ -137,19 +141,29 @@ class Inventory:
                 "exception_entries", np.int32, exceptions, below=entries, optional=True
             ),
             digest=folder.read("digest", np.uint8, FINGERPRINT_BYTES),
+            wording=Wording.read(folder, synsets, entries) if worded else None,
         )
 
     def arrays(self) -> Arrays:
         arrays: dict[str, NDArray[Any]] = {}
         for field in fields(self):
             value = getattr(self, field.name)
-            arrays |= {field.name: value} if isinstance(value, np.ndarray) else value.arrays(field.name)
+            if value is not None:
+                arrays |= {field.name: value} if isinstance(value, np.ndarray) else value.arrays(field.name)
         return arrays
 
     @property
     def fingerprint(self) -> str:
         """A short hash of the sense keys in order. Inventories that share it share their sense ids."""
         return self.digest.tobytes().hex()
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether entries are found by their spelling alone, and their senses come in no useful order.
+
+        So it is with a glossary, and with a wordnet of another language than English.
+        """
+        return self.wording is not None and len(self.wording.terms) > 0
 
     @cached_property
     def sense_entries(self) -> Ids:
@@ -166,6 +180,11 @@ class Inventory:
             self._flagged(SenseFlag.KEY_HAS_LEMMA), self.entry_lemmas[self.sense_entries], -1
         )
         return self.sense_key_tails.after(self.lemmas, lemma_ids)
+
+    @cached_property
+    def first_with_key(self) -> Ids:
+        """Per sense, the first that has its key. A glossary's synonyms share theirs."""
+        return self.sense_keys.find_all(self.sense_keys)
 
     @cached_property
     def synset_names(self) -> Strings:
@@ -235,6 +254,7 @@ def normalised_key(key: str) -> str:
 
 
 def _spellings(lemma: str) -> Iterable[str]:
+    yield "_".join(lemma.split())  # a case-sensitive term
     written = "_".join(lemma.lower().split())
     yield written
     first, *rest = re.split(r"[_-]", written)

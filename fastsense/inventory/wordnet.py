@@ -31,6 +31,7 @@ def _read(reader: Any, folder: Path) -> Inventory:
             "; ".join([synset.definition(), *synset.examples()]),
             lexfiles[synset.lexname()],
             list(_relations(synset)),
+            synset.definition(),
         )
         for letter in POS_LETTERS
         for synset in reader.all_synsets(letter)

@@ -41,12 +41,12 @@ _SPANS = Strings.of_bytes(
 
 
 def page(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
-    described = np.zeros(len(tagger.inventory.sense_synsets), np.bool_)
+    described = np.zeros(len(tagger.full_inventory.sense_synsets), np.bool_)
     head = _head()  # held back, so that input that cannot be read gives a message and no half page
     for text, senses in tagger.map(_render, blocks, threads):
         new = senses[~described[senses]]
         described[new] = True
-        yield head + _glossary(tagger.inventory, new) + text
+        yield head + _glossary(tagger.full_inventory, new) + text
         head = b""
     yield head + b"</main>\n</body>\n</html>\n"
 

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 
 from fastsense.inventory.definitions import describe
@@ -17,7 +17,7 @@ NAMES_WIDTH = 38  # the word and the synset together
 def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
     """For people: one line a span, with as much of the definition as the terminal has room for."""
     room = max(shutil.get_terminal_size().columns - NAMES_WIDTH - len(" score  "), 1)
-    meaning = cache(partial(describe, tagger.inventory))
+    meaning = cache(lambda sense: printable(describe(tagger.full_inventory, sense)))
 
     def line(word: str, synset: str, score: str, definition: str) -> str:
         names = f"{word:{WORD_COLUMN}} {synset}"
@@ -31,7 +31,7 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
             words = [printable(sense.text)] + [""] * len(sense.alternatives)
             choices: list[Sense | Alternative] = [sense, *sense.alternatives]
             yield "\n".join(
-                line(word, choice.synset, f"{choice.score:.2f}", meaning(sense_id))
+                line(word, printable(choice.synset), f"{choice.score:.2f}", meaning(sense_id))
                 for word, choice, sense_id in zip(words, choices, ranked, strict=False)
             )
 

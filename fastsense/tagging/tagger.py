@@ -14,6 +14,7 @@ from fastsense.text.analyzer import Analyzer
 from fastsense.text.blocks import Block, Documents
 from fastsense.text.tokens import Analysis
 from fastsense.wsd.base import Disambiguator
+from fastsense.wsd.terms.layer import Layer
 
 Rendered = TypeVar("Rendered")
 
@@ -42,10 +43,16 @@ class Tagger:
     disambiguator: Disambiguator
     top: int = 1  # how many senses to keep for each span
     min_score: float = 0  # a span whose best sense scores less is left out
+    glossaries: tuple[Layer, ...] = ()
 
     def __post_init__(self) -> None:
         check_whole("top", self.top, 1, MAX_TOP)
         check_real("min_score", self.min_score, 0, 1)
+
+    @property
+    def full_inventory(self) -> Inventory:
+        """That of the results. `inventory`, without the glossaries, is that of the analyses that come in."""
+        return self.glossaries[-1].inventory if self.glossaries else self.inventory
 
     def map(
         self, render: Callable[[Tagged], Rendered], blocks: Iterable[Block], threads: int | None
@@ -62,13 +69,15 @@ class Tagger:
         tokens = analysis.tokens
         assert tokens.spans is not None and tokens.byte_spans is not None
         choices = self.disambiguator.disambiguate(analysis)
+        for glossary in self.glossaries:
+            analysis, choices = glossary.revise(analysis, choices)
         ranked = choices.ranked(self.top)
         kept = (ranked[:, 0] >= 0) & (choices.probabilities[ranked[:, 0]] >= self.min_score)
         ranked, first = ranked[kept], choices.candidates.positions[kept]
         # Indices into the flattened spans: the start of the first token and the end of the last.
         edges = np.stack([2 * first, 2 * (first + analysis.widths[first]) - 1], axis=1)
         return Tagged(
-            self.inventory,
+            self.full_inventory,
             documents,
             analysis,
             document_starts=np.searchsorted(first, tokens.sentence_starts[tokens.document_starts]),

@@ -19,6 +19,7 @@ from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.text.given import overlay
 from fastsense.text.lexicon import lexicon_of
+from fastsense.text.terms import PreparedTerms, TermFinder
 from fastsense.text.tokens import Analysis, Tokens
 
 TAGGER_FOLDER = Path(__file__).parents[1] / "data" / "tagger"
@@ -59,17 +60,25 @@ class PreparedForms:
 
 
 class Analyzer:
-    """Finds the entries of any inventory in English text. Each sentence is analysed on its own."""
+    """Finds the entries of any inventory in English text. Each sentence is analysed on its own.
+
+    Those of a literal inventory are found by their spelling instead, in any language.
+    """
 
     def __init__(self, inventory: Inventory, tagger: Tagger | None = None) -> None:
+        self._terms = TermFinder(inventory.wording) if inventory.wording and inventory.is_literal else None
+        if self._terms:
+            return
         tagger = tagger or bundled_tagger()
         self._weights = tagger.weights
         self._wordnet = lexicon_of(tagger.wordnet)
         is_wordnet = inventory.fingerprint == tagger.wordnet.fingerprint
         self._wanted = self._wordnet if is_wordnet else lexicon_of(inventory)
 
-    def prepare(self, forms: Strings) -> PreparedForms:
+    def prepare(self, forms: Strings) -> PreparedForms | PreparedTerms:
         """Does the work that depends only on the forms, once for all the slices of a corpus."""
+        if self._terms:
+            return self._terms.prepare(forms)
         return PreparedForms(
             forms, native.Forms(forms, forms.lowered, self._weights, self._wordnet, self._wanted)
         )

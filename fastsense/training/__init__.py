@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fastsense.checks import check_real
-from fastsense.inventory import bundled
 from fastsense.model import Model
 from fastsense.parallel import thread_count
 from fastsense.progress import Progress
@@ -15,7 +14,8 @@ from fastsense.training.settings import choose_settings
 
 if TYPE_CHECKING:
     from fastsense.integrations.dask import Cluster
-    from fastsense.training.supervision import LabelledPaths
+    from fastsense.inventory.sources import InventorySource
+    from fastsense.text.annotated.sources import LabelledPaths
 
 
 def train(
@@ -23,6 +23,7 @@ def train(
     output: str | os.PathLike[str] | None = None,
     *,
     preset: str = "default",
+    inventory: "InventorySource" = None,
     labelled: "LabelledPaths" = None,
     vectors: str | os.PathLike[str] | None = None,
     resume: bool = False,
@@ -35,12 +36,14 @@ def train(
     """Learns a model from a path, or from an iterable of Paths, texts or token lists, which is read once.
 
     With `output`, the model is saved there, and until then that folder holds checkpoints to `resume` from.
+    `inventory` names other senses than WordNet 3.0's: a WordNet folder, a glossary table or `wn:LEXICON`.
     `labelled` names text whose senses are given, for the supervised methods.
     `vectors` names a word2vec file from which the word vectors start.
     `client` is a Dask client, or a scheduler's address, whose workers train the topics' vectors.
     `options` are the fields of `Settings`, each overriding the preset, and of `InputOptions`.
     """
     # Tagging, which must start fast, imports this module too.
+    from fastsense.inventory.sources import read_inventory
     from fastsense.training.checkpoints import workspace
     from fastsense.training.pretrained import Pretrained
     from fastsense.training.stages import Run
@@ -54,13 +57,15 @@ def train(
     if pretrained:
         settings = replace(settings, dim=pretrained.dim(options.get("dim")))
     with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
-        supervision = read_supervision(labelled, settings, bundled())
+        senses = read_inventory(inventory)
+        supervision = read_supervision(labelled, settings, senses)
         model = Run(
             settings,
             checkpoints,
             threads,
             Progress(progress),
             supervision,
+            senses,
             pretrained=pretrained,
             client=client,
         ).train(corpus, input_options)

@@ -28,6 +28,7 @@ from fastsense.training.pretrained import Pretrained
 from fastsense.training.scorer import learn_scorer
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
+from fastsense.training.terms import learn_terms
 from fastsense.version import VERSION
 from fastsense.wsd.experts.training import Examples
 from fastsense.wsd.substitution import Substitution
@@ -76,7 +77,7 @@ class Run:
             found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
         examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
         model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
-        if self.labelled and settings.scorer:
+        if self.labelled and settings.scorer and not self.inventory.is_literal:
             scorer = learn_scorer(
                 model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
             )
@@ -126,7 +127,7 @@ class Run:
         with self.progress.stage("Word vectors", settings.epochs * len(tokens)) as advance:
             self.history["word_losses"] = passes.train_words(advance)
         labels = None
-        if settings.sense_epochs and not settings.words_only:
+        if settings.sense_epochs and not settings.words_only and not self.inventory.is_literal:
             labels = self.start_senses(passes, WordVectors(vocabulary, passes.skipgram.word_inputs))
             with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
                 self.history["sense_losses"] = passes.train_jointly(labels, advance)
@@ -139,8 +140,13 @@ class Run:
             topics = topics and replace(topics, vocabulary=words.vocabulary)
         if settings.words_only:
             return Model(words, None, self.inventory, self.history)
-        senses = from_glosses(words, self.inventory, settings)
-        senses = with_learned(senses, labels, learned, settings) if labels else senses
+        if self.inventory.is_literal:
+            senses = learn_terms(
+                words, self.inventory, tokens, self.labelled, settings, self.threads, self.progress
+            )
+        else:
+            senses = from_glosses(words, self.inventory, settings)
+            senses = with_learned(senses, labels, learned, settings) if labels else senses
         return Model(words, senses, self.inventory, self.history, topics=topics)
 
     def learn_topics(

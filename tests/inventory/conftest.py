@@ -1,4 +1,64 @@
+import csv
+import random
+
 import pytest
+
+import fastsense
+
+# German, with English function words ("will", "was", "an", "so") as the only words that tell topics apart.
+TOPICS = {
+    "money": ["geld", "konto", "kredit", "zinsen", "kunde", "sparen", "filiale", "will", "was"],
+    "park": ["wiese", "sitzen", "holz", "schatten", "baum", "garten", "ruhe", "an", "so"],
+}
+SHARED = ["der", "die", "das", "und", "ist", "nicht", "ein", "mit"]
+
+
+@pytest.fixture(scope="session")
+def table(tmp_path_factory):
+    """Writes rows as a CSV file, under a header."""
+
+    def write(rows, header=("term", "sense id", "definition")):
+        path = tmp_path_factory.mktemp("table") / "table.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([header, *rows])
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def german():
+    """Makes documents on one topic, each with one "Bank" in it."""
+
+    def documents(topic, count, seed=0):
+        generator = random.Random(f"{topic}{seed}")
+
+        def words():
+            return " ".join(generator.choice(generator.choice([TOPICS[topic], SHARED])) for _ in range(10))
+
+        return [f"{words()} Bank {words()}." for _ in range(count)]
+
+    return documents
+
+
+@pytest.fixture(scope="session")
+def train_german(german):
+    def train(inventory, money=300, park=300, **options):
+        corpus = german("money", money) + german("park", park)
+        random.Random(0).shuffle(corpus)
+        return fastsense.train(corpus, inventory=inventory, dim=16, sample=0, threads=1, **options)
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def banks(table):
+    return table([("Bank", "Geld", "Institut für Geld und Kredit"), ("Bank", "Sitz", "zum Sitzen, aus Holz")])
+
+
+@pytest.fixture(scope="session")
+def german_model(train_german, banks):
+    return train_german(banks)
 
 
 @pytest.fixture

@@ -126,12 +126,12 @@ def test_every_damaged_array_is_refused(tiny_wordnet, tmp_path):
     arrays = read_wordnet(tiny_wordnet).arrays()
     for name, array in arrays.items():
         damaged = [array.astype(np.float32)]
-        if array.dtype != np.uint8 and name != "sense_counts":
+        if array.size and array.dtype != np.uint8 and name != "sense_counts":
             damaged.append(array + 1000)
         for replacement in damaged:
             write_arrays(tmp_path / name, {**arrays, name: replacement})
             with pytest.raises(ModelError, match=rf"{name}\.npy"):
-                Inventory.read(tmp_path / name)
+                Inventory.read(tmp_path / name, worded=True)
 
 
 def test_every_key_of_index_sense_resolves(real_data):

@@ -33,6 +33,13 @@ class Layout(NamedTuple):
     id_column: int
 
 
+class FirstRow(NamedTuple):
+    line: int  # its last
+    end: int  # in bytes
+    separator: str
+    cells: list[str]
+
+
 def read(stream: Stream, options: InputOptions) -> Iterator[Block]:
     if not len(stream.window()):
         return
@@ -53,29 +60,33 @@ def read(stream: Stream, options: InputOptions) -> Iterator[Block]:
         size = BLOCK_BYTES
 
 
-def _take_header(stream: Stream, field: str) -> Layout:
-    """The header is the first row that names the field. It also shows which separator the file uses."""
+def first_rows(stream: Stream) -> Iterator[FirstRow]:
+    """The rows among which the header must be, as each separator would cut them."""
     lines = stream.window()[:HEADER_BYTES].tobytes().splitlines(keepends=True)[:HEADER_LINES]
     decoded = [line.decode(errors="replace") for line in lines]
-    found = []
-    widest: list[str] = []
     for separator in SEPARATORS:
         rows = csv.reader(decoded, delimiter=separator, skipinitialspace=True)
         for row in rows:
-            names = [name.strip() for name in row]
-            if _column(names, field) >= 0:
-                found.append((rows.line_num, -len(names), separator, names))
-                break
-            if rows.line_num <= 3 and len(set(names)) > len(set(widest)):
-                widest = names
+            end = sum(map(len, lines[: rows.line_num]))
+            yield FirstRow(rows.line_num, end, separator, [name.strip() for name in row])
+
+
+def _take_header(stream: Stream, field: str) -> Layout:
+    """The header is the first row that names the field. It also shows which separator the file uses."""
+    rows = list(first_rows(stream))
+    found = [row for row in rows if _column(row.cells, field) >= 0]
     if not found:
-        stream.take(sum(map(len, lines[:-1] or lines))).checked()  # the encoding may be the cause
+        ends = sorted({row.end for row in rows})
+        stream.take((ends[:-1] or ends)[-1]).checked()  # the encoding may be the cause
+        widest = max(
+            (row.cells for row in rows if row.line <= 3), key=lambda names: len(set(names)), default=[]
+        )
         raise InputError(
             f"{stream.name} has no column {field!r} (it starts: {', '.join(widest)[:200]}). "
             "It needs a header row; name the text's column with --field."
         )
-    line_count, _, separator, names = min(found)
-    stream.take(sum(map(len, lines[:line_count]))).checked()
+    _, end, separator, names = min(found, key=lambda row: (row.line, -len(row.cells), row.separator))
+    stream.take(end).checked()
     if names.count(names[_column(names, field)]) > 1:
         raise InputError(f"{stream.name} has several columns called {field!r}. Rename all but one.")
     separator = separator if len(names) > 1 else "\n"

@@ -1,0 +1,158 @@
+"""Finds an inventory's terms by their spelling alone, so that it works in any language with spaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from fastsense.arrays import Ids, Offsets
+from fastsense.inventory.wording import Wording
+from fastsense.strings import Strings
+from fastsense.text.given import Lemma
+from fastsense.text.tokenizer import from_sentences, tokenize
+from fastsense.text.tokens import Analysis, Tag, Tokens
+
+MAX_WIDTH = 255  # as `Analysis.widths` can hold
+# French, Italian and Catalan join these to the next word, and the tokeniser leaves "l'avocat" whole.
+ELISION = re.compile(
+    r"(?:[cdjlmnst]|(?:jus|lors|puis)?qu|un|quest|(?:a|da|de|ne|su|que)ll)'(?=\w)", re.IGNORECASE
+)
+
+
+class Matches(NamedTuple):
+    positions: Offsets  # of each match's first token; ascending
+    widths: Offsets
+    entries: Ids
+
+
+class TermFinder:
+    """A trie of the terms' words, which all the tokens of a text walk together."""
+
+    def __init__(self, wording: Wording) -> None:
+        symbols: dict[tuple[str, bool], int] = {}  # a word, and whether its letter case must match
+        edges: dict[int, int] = {}  # from a node and a symbol in one number, to a node; the root is 0
+        ends: dict[int, int] = {}  # from a node to the entry that it spells
+        for term, words in _spellings(wording):
+            node = 0
+            for word in _with_case(words, bool(wording.term_cased[term])):
+                symbol = symbols.setdefault(word, len(symbols))
+                node = edges.setdefault(node << 32 | symbol, len(edges) + 1)
+            ends.setdefault(node, int(wording.term_entries[term]))
+        # No token is empty, so an empty string holds the place of a symbol of the other kind.
+        self._exact = Strings.of(word * is_exact for word, is_exact in symbols)
+        self._lowered = Strings.of(word * (not is_exact) for word, is_exact in symbols)
+        self._edges, self._targets = np.array([*sorted(edges.items()), (2**62, 0)], np.int64).T.copy()
+        self._entries = np.full(len(edges) + 1, -1, np.int32)
+        self._entries[list(ends)] = list(ends.values())
+
+    def prepare(self, forms: Strings) -> "PreparedTerms":
+        """Does the work that depends only on the forms, once for all the slices of a corpus."""
+        symbols, bare = self._symbols(forms), without_elisions(forms)
+        if bare is not forms:
+            symbols = np.where((symbols >= 0).any(axis=0), symbols, self._symbols(bare))
+        return PreparedTerms(self, forms, symbols)
+
+    def _symbols(self, forms: Strings) -> Ids:
+        return np.stack([self._exact.find_all(forms), self._lowered.find_all(forms.lowered)])
+
+    def find(self, tokens: Tokens, symbols: Ids) -> Matches:
+        """Of terms that overlap, the one that starts first is taken, and of those the longest."""
+        documents = tokens.sentence_starts[tokens.document_starts]
+        firsts = np.flatnonzero((np.maximum(*symbols) >= 0)[tokens.ids])
+        # A term may cross the end of a sentence, as the full stop in "Dept. Head" can be taken for one.
+        limits = documents[np.searchsorted(documents, firsts, "right")]
+        walks, nodes = np.arange(len(firsts)), np.zeros(len(firsts), np.int64)
+        widths, entries = np.zeros(len(firsts), np.int64), np.empty(len(firsts), np.int32)
+        for width in range(1, MAX_WIDTH + 1):
+            # Each walk tries the token as it is written and then in lower case, which keeps that order.
+            wanted = (nodes[:, None] << 32 | symbols.T[tokens.ids[firsts[walks] + width - 1]]).ravel()
+            places = np.searchsorted(self._edges, wanted)
+            taken = np.flatnonzero(self._edges[places] == wanted)
+            walks, nodes = walks[taken // 2], self._targets[places[taken]]
+            ended = np.flatnonzero(self._entries[nodes] >= 0)
+            ended = ended[np.diff(walks[ended], prepend=-1) > 0]
+            widths[walks[ended]], entries[walks[ended]] = width, self._entries[nodes[ended]]
+            has_room = firsts[walks] + width < limits[walks]
+            walks, nodes = walks[has_room], nodes[has_room]
+            if not len(walks):
+                break
+        found = np.flatnonzero(widths)
+        kept = found[_apart(firsts[found], firsts[found] + widths[found])]
+        return Matches(firsts[kept], widths[kept], entries[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class PreparedTerms:
+    """A finder for any tokens that have these forms. Threads can share it."""
+
+    finder: TermFinder
+    forms: Strings
+    symbols: Ids  # (2, forms): as written and in lower case, or -1
+
+    def find(self, tokens: Tokens) -> Matches:
+        if tokens.forms is not self.forms:
+            raise ValueError("these tokens have other forms than the ones that were prepared")
+        return self.finder.find(tokens, self.symbols)
+
+    def analyze(self, tokens: Tokens) -> Analysis:
+        """Nothing is known of the language, so every token counts as a noun, and so as a content word."""
+        matches = self.find(tokens)
+        entries, widths = np.full(len(tokens), -1, np.int32), np.ones(len(tokens), np.uint8)
+        entries[matches.positions], widths[matches.positions] = matches.entries, matches.widths
+        if tokens.given is not None:  # a file's lemmas find the inflected forms
+            reached = np.maximum.accumulate(np.where(entries >= 0, np.arange(len(tokens)) + widths, 0))
+            is_free = (reached <= np.arange(len(tokens))) & (tokens.given["lemma"] != Lemma.ABSENT)
+            entries = np.where(is_free & (tokens.given["width"] == 1), tokens.given["entry"], entries)
+        return Analysis(tokens, np.full(len(tokens), Tag.NOUN, np.uint8), entries, widths)
+
+
+def without_elisions(forms: Strings) -> Strings:
+    """The forms with "l'avocat" as "avocat"; the same object if there is nothing of the kind."""
+    marked = np.unique(np.searchsorted(forms.starts, np.flatnonzero(forms.data == ord("'")), "right") - 1)
+    bare = {
+        position: form[elision.end() :]
+        for position, form in zip(marked.tolist(), forms.take(marked), strict=True)
+        if (elision := ELISION.match(form))
+    }
+    return forms.replaced(np.array(list(bare), np.int32), Strings.of(bare.values())) if bare else forms
+
+
+def _spellings(wording: Wording) -> Iterator[tuple[int, list[str]]]:
+    """Each term's words, in each way that they can reach us. The ways that come first have priority."""
+    terms = list(wording.terms)
+    ways = [
+        # Within a sentence, a full stop may be cut otherwise than at its end.
+        [words[:-1] for words in _words(tokenize([f"{term} ," for term in terms]))],
+        _words(tokenize(terms)),
+        _words(from_sentences([term.split()] for term in terms)),  # as in pretokenized text
+        _words(tokenize(["-".join(term.split()) for term in terms])),
+        _words(tokenize([term.replace("-", " - ") for term in terms])),  # as spaCy cuts it
+    ]
+    for way in ways:
+        yield from ((term, words) for term, words in enumerate(way) if words)
+
+
+def _words(tokens: Tokens) -> list[list[str]]:
+    words = tokens.forms.take(tokens.ids)
+    return [words[start:end] for start, end in pairwise(tokens.sentence_starts[tokens.document_starts])]
+
+
+def _with_case(words: list[str], cased: bool) -> list[tuple[str, bool]]:
+    """Where a term has capitals, only their words must match: "IT desk" is also "IT Desk"."""
+    capitals = [word != word.lower() for word in words]
+    exact = [cased and (has_capital or not any(capitals)) for has_capital in capitals]
+    return [(word if kept else word.lower(), kept) for word, kept in zip(words, exact, strict=True)]
+
+
+def _apart(starts: Offsets, ends: Offsets) -> Offsets:
+    """The spans that are left when each, from left to right, removes those that start inside it."""
+    following = np.searchsorted(starts, ends)
+    kept, reached = np.ones(len(starts), np.bool_), 0
+    for span in np.flatnonzero(following > np.arange(len(starts)) + 1).tolist():  # few hold another
+        if span >= reached:
+            reached = following[span]
+            kept[span + 1 : reached] = False
+    return np.flatnonzero(kept)

@@ -1,0 +1,138 @@
+"""Sense vectors for an inventory that is found literally: the 2014 paper's loop, run several times.
+
+Each round labels the terms of the corpus with the current vectors, then moves each vector to the contexts
+that it won. It also counts the senses, or a term that nearly always means one thing would be cut in two.
+"""
+
+import logging
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from fastsense.arrays import Counts, Floats, Ids, Offsets
+from fastsense.embedding.geometry import TINY, lengths, normalise
+from fastsense.embedding.senses import SenseVectors, WordSpace
+from fastsense.embedding.words import WordVectors
+from fastsense.inventory.inventory import Inventory
+from fastsense.parallel import ordered_map
+from fastsense.progress import Progress
+from fastsense.text.analyzer import Analyzer
+from fastsense.text.annotated.labelled import Labelled
+from fastsense.text.tokens import Tokens
+from fastsense.training.labels import SLICE_TOKENS
+from fastsense.training.settings import Settings
+from fastsense.wsd.terms.meanings import Meanings, members, places_of
+from fastsense.wsd.terms.scoring import TermScorer, batches, candidates_of, shares
+from fastsense.wsd.terms.start import sense_table, starting_vectors, warn_of_blanks
+
+ROUNDS = 6  # for each of `sense_epochs`
+ANCHOR = 0.75  # the weight of the definition and examples, against 1 for all that the corpus adds
+HALF_TRUST = 5  # a term seen this often moves its senses half as far as a common one
+MOST_SAMPLED = 2000  # occurrences of each term
+THINNED_AT = 1 << 22  # occurrences that may be waiting before the sample is drawn again
+ORDINARY_PLACES = 20_000  # from which the spread of contexts is measured
+WHITENING = 0.25  # 0.5 would give every direction the same spread
+NOISE_FLOOR = 0.01  # of the mean spread; it keeps a direction that hardly varies from being magnified
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some occurrences of each entry, drawn evenly from the whole corpus."""
+
+    positions: Offsets
+    widths: Offsets
+    entries: Ids
+    totals: Counts  # per entry, all its occurrences
+
+
+def learn_terms(
+    words: WordVectors,
+    inventory: Inventory,
+    tokens: Tokens,
+    labelled: Labelled | None,
+    settings: Settings,
+    threads: int,
+    progress: Progress,
+) -> SenseVectors:
+    from scipy import sparse
+
+    meanings = Meanings(words, WordSpace.centred(words))
+    start = starting_vectors(meanings, inventory, labelled)
+    senses = sense_table(meanings, inventory, start, np.zeros(len(start), np.int64))
+    warn_of_blanks(senses)
+    generator = np.random.default_rng(settings.seed)
+    sample = _sample(tokens, inventory, generator, threads)
+    if not len(sample.positions):
+        logging.getLogger("fastsense").warning(
+            "No term of the inventory is in the corpus. Check their spelling."
+        )
+    if not settings.sense_epochs or not len(sample.positions):
+        return senses
+
+    contexts_at = partial(meanings.contexts, tokens, meanings.rows_of(tokens.forms))
+    places = places_of(tokens, sample.positions, sample.widths)
+    candidates = candidates_of(inventory, sample.positions, sample.entries)
+    sampled = np.maximum(np.bincount(sample.entries, minlength=len(sample.totals)), 1)
+    stands_for = (sample.totals / sampled)[sample.entries]
+    seen = np.bincount(inventory.first_with_key, sample.totals[inventory.sense_entries], len(start))
+    trust = (seen / (seen + HALF_TRUST)).astype(np.float32)[:, None]
+
+    def label(scorer: TermScorer, targets: Offsets) -> tuple[Ids, Floats, Floats]:
+        """The senses that these targets may have, and for each the contexts that it won and their number."""
+        contexts = contexts_at(places[targets])
+        owners, items = members(candidates.starts, targets)
+        won = shares(scorer.scores(contexts[owners], candidates.senses[items]), owners)
+        met, rows = np.unique(inventory.first_with_key[candidates.senses[items]], return_inverse=True)
+        wins = sparse.csr_array((won, (rows, owners)), shape=(len(met), len(targets)))
+        return met, wins @ contexts, wins @ stands_for[targets]
+
+    rounds, runs = ROUNDS * settings.sense_epochs, list(batches(candidates.starts, np.arange(len(places))))
+    with threadpool_limits(1), progress.stage("Sense vectors", rounds * len(places), "terms") as advance:
+        ordinary = generator.integers(len(tokens), size=ORDINARY_PLACES)
+        whiten = _whitening(contexts_at(places_of(tokens, ordinary, np.ones_like(ordinary))))
+        anchors = ANCHOR * normalise(start @ whiten)
+        for _ in range(rounds):
+            sums, counts = np.zeros_like(start), np.zeros(len(start))
+            results = ordered_map(partial(label, TermScorer(words, senses)), runs, threads)
+            for run, (met, contexts, wins) in zip(runs, results, strict=True):
+                sums[met] += contexts
+                counts[met] += wins
+                advance(len(run))
+            # Whitened twice, so that a plain context can be scored as if both were whitened once.
+            vectors = normalise(anchors + trust * normalise(sums @ whiten)) @ whiten
+            senses = sense_table(meanings, inventory, vectors, np.rint(counts).astype(np.int64))
+    return senses
+
+
+def _whitening(contexts: Floats) -> Floats:
+    """A matrix that shrinks the directions in which all text varies, such as its broad topic."""
+    spreads, axes = np.linalg.eigh(contexts.T @ contexts)
+    matrix = axes * (spreads.clip(0) + NOISE_FLOOR * spreads.mean() + TINY) ** -WHITENING @ axes.T
+    scaled = matrix / lengths(contexts @ matrix).mean() if contexts.any() else np.eye(len(matrix))
+    return np.asarray(scaled, np.float32)
+
+
+def _sample(tokens: Tokens, inventory: Inventory, generator: np.random.Generator, threads: int) -> Sample:
+    """Each occurrence draws a lot and each entry keeps its lowest, which bounds the memory."""
+    analyzer = Analyzer(inventory).prepare(tokens.forms)
+    totals = np.zeros(len(inventory.entry_lemmas), np.int64)
+    held, waiting, before = [np.empty((4, 0), np.int64)], 0, 0
+
+    def thinned() -> Offsets:
+        found = np.concatenate(held, axis=1)
+        order = np.lexsort((found[3], found[2]))
+        ranks = np.arange(len(order)) - np.searchsorted(found[2, order], found[2, order])
+        return found[:, np.sort(order[ranks < MOST_SAMPLED])]
+
+    for analysis in ordered_map(analyzer.analyze, tokens.slices(SLICE_TOKENS), threads):
+        at = np.flatnonzero(analysis.entries >= 0)
+        np.add.at(totals, analysis.entries[at], 1)
+        lots = generator.integers(2**62, size=len(at))
+        held.append(np.stack([before + at, analysis.widths[at], analysis.entries[at], lots]))
+        before, waiting = before + len(analysis.tokens), waiting + len(at)
+        if waiting > max(THINNED_AT, held[0].shape[1]):
+            held, waiting = [thinned()], 0
+    positions, widths, entries, _ = thinned()
+    return Sample(positions, widths, entries.astype(np.int32), totals)

@@ -1,0 +1,1 @@
+"""Senses of a user's own terms. It needs no grammar, no order of senses and no labelled text."""
