@@ -3,16 +3,21 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from fastsense.arrays import Ids
+from fastsense.embedding.skipgram import table_bytes
 from fastsense.embedding.words import Vocabulary
 from fastsense.errors import SettingsError, TrainingError
+from fastsense.memory import usable_bytes
 from fastsense.model import Model
+from fastsense.parallel import ordered_map
 from fastsense.progress import Progress
 from fastsense.text.tokens import Tokens
 from fastsense.topics import lda
 from fastsense.topics.jobs import Partition, Start
 from fastsense.topics.model import TopicModel
-from fastsense.topics.schedule import train_topics
+from fastsense.topics.schedule import topic_sizes, train_topics
 from fastsense.topics.topics import Topics
 from fastsense.training.settings import Settings
 from fastsense.wsd.experts.context import Contexts
@@ -50,7 +55,23 @@ def find_topics(
         raise TrainingError(
             f"No topic has {lda.LEAST_DOCUMENTS} documents. Give more text, or lower --topics."
         )
+    partition = Partition(tokens, row_of_form, document_topics, settings, settings.min_count, None)
+    check_memory(partition, vocabulary, settings, threads)
     return model, document_topics
+
+
+def check_memory(partition: Partition, vocabulary: Vocabulary, settings: Settings, threads: int) -> None:
+    """Counts the rows of each topic, unless even the most that there could be would fit."""
+    room, row_bytes = usable_bytes() - table_bytes(len(vocabulary), settings.dim), 4 * settings.dim
+    if row_bytes * np.minimum(vocabulary.counts // settings.min_count, settings.topics).sum() <= room:
+        return
+    topics = np.flatnonzero(topic_sizes(partition, settings.topics)).tolist()
+    rows = sum(ordered_map(lambda topic: len(partition.job(topic).words), topics, threads))
+    if rows * row_bytes > room:
+        raise TrainingError(
+            f"The topics' {rows:,} vectors need {rows * row_bytes / 1e9:,.1f} GB, but only "
+            f"{room / 1e9:,.1f} GB of memory are left. Raise min_count, or lower dim or --topics."
+        )
 
 
 def partition_corpus(

@@ -109,6 +109,12 @@ def test_too_few_documents_are_reported_before_training(news_path, no_vectors):
         fastsense.train(news_path, preset="twe2021")
 
 
+def test_topics_too_large_for_memory_are_refused_before_training(news, no_vectors, monkeypatch):
+    monkeypatch.setattr("fastsense.training.twe.usable_bytes", lambda: 4_000_000)
+    with pytest.raises(TrainingError, match=r"topics' [\d,]+ vectors need.*min_count"):
+        fastsense.train(news, topics=4)
+
+
 def test_a_corpus_of_function_words_has_no_topics(no_vectors):
     with pytest.raises(TrainingError, match="no content words"):
         fastsense.train(["of the 12"] * 20, topics=2)

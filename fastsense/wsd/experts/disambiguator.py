@@ -23,7 +23,7 @@ from fastsense.wsd.substitution import Substitution
 BATCH_TARGETS = 1024
 UNLABELLED_MARGIN = -1.0  # what an SVM that saw only counter-examples would aim for
 LEAST_PROBABILITY = 1e-6  # so that the fallback can veto nothing
-TEMPERATURE = 0.4  # fitted by likelihood on held-out SemCor
+TEMPERATURE = 0.5  # fitted by likelihood on held-out SemCor
 
 
 @dataclass(frozen=True)

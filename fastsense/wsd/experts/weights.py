@@ -50,6 +50,8 @@ class Experts:
         # Entries, senses and keys are only ever compared, so no value in them can do harm.
         settings = ExpertSettings.read(folder)
         entries = folder.read("entries", np.int32, None)
+        if not entries.size:
+            raise folder.damaged("entries", "it is empty")
         senses, keys = folder.read("senses", np.int32, None), folder.read("keys", np.uint32, None)
         sense_starts = folder.read_starts("sense_starts", np.int64, len(entries), len(senses))
         key_starts = folder.read_starts("key_starts", np.int64, len(entries), len(keys))
