@@ -13,6 +13,7 @@ FIGURES = pytest.StashKey[list[str]]()
 
 def pytest_addoption(parser):
     parser.addoption("--rounds", type=int, default=5, help="how often each contender runs")
+    parser.addoption("--words", type=int, default=10_000_000, help="the length of the training corpus")
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -59,6 +60,8 @@ def wikipedia():
 
 
 @pytest.fixture(scope="session")
-def ten_million(wikipedia, tmp_path_factory):
-    """The first 10M words of Wikipedia, pretokenized."""
-    return write_pretokenized(wikipedia, tmp_path_factory.mktemp("corpus") / "10m.txt", 10_000_000)
+def ten_million(request, wikipedia, tmp_path_factory):
+    """The first 10M words of Wikipedia, or as many as --words asks for, pretokenized."""
+    return write_pretokenized(
+        wikipedia, tmp_path_factory.mktemp("corpus") / "words.txt", request.config.getoption("words")
+    )

@@ -3,7 +3,10 @@
 import subprocess
 import sys
 import time
+from itertools import count
 from pathlib import Path
+
+from bench.settings import as_flags, for_gensim
 
 
 def python(*arguments):
@@ -30,3 +33,18 @@ def peak_megabytes(command, counter="RssAnon"):
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return peak * 1024 / 1e6
+
+
+def word_trainers(corpus, folder, settings, threads):
+    """Ours and gensim's. Both start Python, read and count the text, train, and save in a new place."""
+    places = (folder / f"run-{number}" for number in count())
+    flags = ["-q", "--words-only", "--pretokenized", f"--threads={threads}", *as_flags(settings)]
+    program = f"""
+import sys
+from gensim.models import Word2Vec
+Word2Vec(corpus_file=sys.argv[1], **{for_gensim(settings, threads)}).wv.save(sys.argv[2])
+"""
+    return (
+        lambda: runner(fastsense("train", corpus, "-o", next(places), *flags))(),
+        lambda: runner(python("-c", program, corpus, next(places)))(),
+    )

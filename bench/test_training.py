@@ -1,6 +1,6 @@
 """Word and sense training beside gensim, on two threads."""
 
-import shutil
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,105 +9,76 @@ from gensim.models.word2vec import LineSentence
 
 import fastsense
 from bench import processes
+from bench.settings import OBJECTIVES, SETTINGS, TASKS, for_gensim, quality
 from fastsense.embedding.skipgram import SkipGram, table_bytes
-from fastsense.evaluation.words import evaluate_analogies, evaluate_wordsim
 
 THREADS = 2
-COMMON = {"dim": 200, "window": 5, "sample": 1e-3, "epochs": 1, "alpha": 0.025, "min_count": 5}
-SETTINGS = {
-    "negatives": COMMON | {"negative": 5},
-    "hs": COMMON | {"hs": True},
-    "dim100": COMMON | {"negative": 5, "dim": 100},
-    "dim300": COMMON | {"negative": 5, "dim": 300},
-    "wide": COMMON | {"negative": 15, "window": 10, "sample": 1e-4},
-}
-
-
-def as_flags(settings):
-    flags = {f"--{name.replace('_', '-')}": value for name, value in settings.items()}
-    return [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
-
-
-def for_gensim(settings):
-    renamed = {"vector_size" if name == "dim" else name: value for name, value in settings.items()}
-    return {"sg": 1, "negative": 0, "workers": THREADS} | renamed
+SEEDS = (1, 2, 3)
 
 
 @pytest.mark.parametrize("name", SETTINGS)
 def test_whole_process(race, ten_million, tmp_path, name):
-    """Both start Python, read the text, count it, train and save the vectors in a new place."""
-    ours = processes.fastsense("train", ten_million, "-o", tmp_path / "ours", "-q", f"--threads={THREADS}")
-    ours += ["--words-only", "--pretokenized", *as_flags(SETTINGS[name])]
-    program = f"""
-from gensim.models import Word2Vec
-Word2Vec(corpus_file={str(ten_million)!r}, **{for_gensim(SETTINGS[name])}).wv.save({str(tmp_path / "peer")!r})
-"""
-
-    def peer():
-        shutil.rmtree(tmp_path)
-        tmp_path.mkdir()
-        processes.runner(processes.python("-c", program))()
-
-    race(processes.runner(ours), peer)
+    race(*processes.word_trainers(ten_million, tmp_path, SETTINGS[name], THREADS))
 
 
-def quality(vectors):
-    similarity, analogies = evaluate_wordsim(vectors).rows, evaluate_analogies(vectors).rows
-    return (
-        np.array([similarity["WordSim-353"].score, similarity["MEN"].score, analogies["total"].score]) / 100
+def mean_quality(corpus, name, threads):
+    options = SETTINGS[name] | {"words_only": True, "pretokenized": True, "threads": threads}
+    return np.mean(
+        [quality(fastsense.train(corpus, seed=seed, **options).to_gensim()) for seed in SEEDS], axis=0
     )
 
 
-@pytest.mark.parametrize("name", ["negatives", "hs"])
-def test_quality(benchmark, report, ten_million, name):
-    """The mean of three seeds.
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_quality_beside_gensim(benchmark, report, ten_million, name):
+    """gensim gets an iterable, as in `corpus_file` mode its learning rate falls only part of the way."""
+    ours = benchmark.pedantic(mean_quality, [ten_million, name, THREADS])
+    settings = for_gensim(SETTINGS[name], THREADS)
+    theirs = np.mean(
+        [quality(Word2Vec(LineSentence(ten_million), seed=seed, **settings).wv) for seed in SEEDS], axis=0
+    )
+    for task, our_score, their_score in zip(TASKS, ours, theirs, strict=True):
+        report(**{task: our_score, "gensim": their_score})
 
-    gensim reads through `LineSentence` here. In `corpus_file` mode each of its threads lowers the learning
-    rate by only its own share of the way, so the settings would not be equal.
-    """
-    settings, seeds = SETTINGS[name], (1, 2, 3)
 
-    def ours():
-        options = settings | {"words_only": True, "pretokenized": True, "threads": THREADS}
-        return [quality(fastsense.train(ten_million, seed=seed, **options).to_gensim()) for seed in seeds]
-
-    mine = np.mean(benchmark.pedantic(ours), axis=0)
-    peers = (Word2Vec(LineSentence(ten_million), seed=seed, **for_gensim(settings)).wv for seed in seeds)
-    theirs = np.mean(list(map(quality, peers)), axis=0)
-    for task, ours_score, peer_score in zip(("wordsim353", "men", "analogies"), mine, theirs, strict=True):
-        report(**{task: ours_score, f"gensim_{task}": peer_score})
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_quality_on_64_threads(benchmark, report, ten_million, name):
+    many, one = benchmark.pedantic(mean_quality, [ten_million, name, 64]), mean_quality(ten_million, name, 1)
+    for task, many_score, one_score in zip(TASKS, many, one, strict=True):
+        report(**{task: many_score, "one_thread": one_score})
 
 
 @pytest.mark.parametrize("preset", ["default", "chen2014"])
 def test_epoch_with_senses(race, report, wikipedia, monkeypatch, preset):
     """Repeats a real run's joint epoch, with its labels and without."""
-    epochs = []
     train = SkipGram.train
 
-    def capture(*arguments, senses=None, **options):
+    def timed(*arguments, senses, **options):
+        epoch = partial(train, *arguments, **options)
         if senses is not None:
-            epochs.extend(
-                lambda given=given: train(*arguments, senses=given, **options) for given in (senses, None)
-            )
-            with_senses, without = race(*epochs)
+            with_senses, without = race(partial(epoch, senses=senses), epoch, rounds=3)
             report(cost=with_senses / without, labelled_share=np.mean(senses >= 0))
-        return train(*arguments, senses=senses, **options)
+        return epoch(senses=senses)
 
-    monkeypatch.setattr(SkipGram, "train", capture)
-    fastsense.train(sorted(wikipedia.iterdir())[:2], preset=preset, epochs=1, threads=THREADS)
+    monkeypatch.setattr(SkipGram, "train", timed)
+    fastsense.train(sorted(wikipedia.iterdir())[:1], preset=preset, epochs=1, threads=THREADS)
 
 
-@pytest.mark.parametrize(("repeats", "flags"), [(1, "--words-only"), (10, "--words-only"), (1, ""), (10, "")])
-def test_memory(benchmark, report, wikipedia, tmp_path, repeats, flags):
-    """Peak memory apart from mapped files. `min_count` grows with the repeats, so the vocabulary does not."""
-    shards = sorted(wikipedia.iterdir())[:2] * repeats
-    command = processes.fastsense("train", *shards, "-o", tmp_path, "-q", "--epochs=1", *flags.split())
-    command += [f"--threads={THREADS}", f"--min-count={5 * repeats}"]
-    peak = benchmark.pedantic(processes.peak_megabytes, [command])
+@pytest.mark.parametrize(
+    ("shards", "repeats", "flags"),
+    [(12, 1, "--words-only"), (12, 10, "--words-only"), (1, 1, ""), (1, 10, "")],
+)
+def test_longer_corpus(benchmark, report, wikipedia, tmp_path, shards, repeats, flags):
+    """Time, and peak memory apart from mapped files. `min_count` grows too, so the vocabulary does not."""
+    corpus = sorted(wikipedia.iterdir())[:shards] * repeats
+    command = processes.fastsense("train", *corpus, "-o", tmp_path, "-q", "--epochs=1", *flags.split())
+    peak = benchmark.pedantic(
+        processes.peak_megabytes, [[*command, f"--threads={THREADS}", f"--min-count={5 * repeats}"]]
+    )
     model = fastsense.load(tmp_path)
     tables = table_bytes(len(model.words.vectors), model.words.dim)
     if model.senses:
         tables += (
             table_bytes(np.count_nonzero(model.senses.counts), model.words.dim) + model.senses.vectors.nbytes
         )
+    report(million_tokens=model.history["tokens"] / 1e6, seconds=benchmark.stats["median"])
     report(peak_mb=peak, tables_mb=tables / 1e6, beyond_tables_mb=peak - tables / 1e6)

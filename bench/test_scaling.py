@@ -1,0 +1,81 @@
+"""How training scales with cores: measured on this machine, and projected beyond it."""
+
+import time
+from functools import partial
+
+import numpy as np
+import pytest
+
+from bench import processes
+from bench.settings import OBJECTIVES, SETTINGS
+from fastsense import isa
+from fastsense._native.block import multiply_add
+from fastsense.embedding.skipgram import SkipGram, table_bytes
+from fastsense.embedding.words import Vocabulary
+from fastsense.parallel import thread_count
+from fastsense.progress import SILENT
+from fastsense.text.corpus import encode_corpus
+from fastsense.text.sources import InputOptions
+from fastsense.training.settings import choose_settings
+
+CORES = thread_count(None)
+THREAD_COUNTS = sorted({CORES, *(2**power for power in range(CORES.bit_length()))})
+RUNS = 10
+PROJECTED_CORES = (16, 64, 128)
+MEMORY_BYTES_A_SECOND = 400e9  # assumed of the projected servers: about twelve channels of DDR5
+
+
+@pytest.mark.parametrize("threads", THREAD_COUNTS)
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_curve(race, ten_million, tmp_path, name, threads):
+    """Whole processes, on each power of two up to all the cores. Use --words on a large server."""
+    race(*processes.word_trainers(ten_million, tmp_path, SETTINGS[name], threads))
+
+
+def peak_multiply_adds():
+    """Of one core, in a second."""
+
+    def rate():
+        start = time.perf_counter()
+        return multiply_add(isa.active(), 10_000_000) / (time.perf_counter() - start)
+
+    return max(rate() for _ in range(5))
+
+
+def projected_rate(cores, one_thread, two_threads, row_bytes_a_token):
+    """Tokens a second, from the seconds that a token takes on one thread and on two.
+
+    What the second thread loses is charged to rows that another core wrote last. That is half of the
+    shared writes on two cores, and nearly all on many. Memory caps it, if each is read and written there.
+    """
+    all_rows_foreign = 2 * max(2 * two_threads - one_thread, 0)
+    computing = cores / (one_thread + all_rows_foreign * (cores - 1) / cores)
+    return min(computing, MEMORY_BYTES_A_SECOND / (2 * row_bytes_a_token))
+
+
+@pytest.mark.parametrize("name", OBJECTIVES)
+def test_kernel(benchmark, report, ten_million, tmp_path, name):
+    """The training passes alone, on one thread and on two in turns."""
+    settings = choose_settings("default", SETTINGS[name])
+    corpus = encode_corpus(ten_million, InputOptions(pretokenized=True), tmp_path, 2, SILENT)
+    tokens = corpus.tokens
+    vocabulary = Vocabulary.count(tokens.forms, corpus.counts, settings.min_count)
+    seconds, tallies = {1: [], 2: []}, {}
+
+    def train(threads):
+        skipgram, start = SkipGram(vocabulary.counts, settings, threads), time.perf_counter()
+        skipgram.train(tokens, vocabulary.rows_of(tokens.forms), lambda done, loss: None)
+        seconds[threads].append(time.perf_counter() - start)
+        tallies[threads] = skipgram.tally
+
+    benchmark.pedantic(partial(train, 2), setup=partial(train, 1), rounds=RUNS)
+    one, two = np.median(seconds[1]), np.median(seconds[2])
+    report(one_thread=one, two_threads=two, median_gain=one / two, slowest_gain=one / max(seconds[2]))
+    rate, peak = tallies[1].multiply_adds / one, peak_multiply_adds()
+    report(gflops=2e-9 * rate, peak_gflops=2e-9 * peak, share_of_peak=rate / peak)
+    writes = {threads: tally.shared_writes / len(tokens) for threads, tally in tallies.items()}
+    report(row_writes_a_token=writes[1], shared_writes_a_token=writes[2])
+    row_bytes = writes[2] * table_bytes(1, settings.dim) / 2
+    for cores in PROJECTED_CORES:
+        projected = projected_rate(cores, one / len(tokens), max(seconds[2]) / len(tokens), row_bytes)
+        report(cores=cores, projected_million_tokens_a_second=projected / 1e6)
