@@ -1,11 +1,13 @@
 """The output formats of `fastsense tag`. Each turns blocks of input into chunks of output, lazily."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
 from fastsense._native import tagged_json
 from fastsense.errors import InputError
+from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.tagging.columns import Picks, side_by_side
 from fastsense.tagging.conllu import conllu
@@ -48,8 +50,15 @@ def _answers(tagged: Tagged) -> bytes:
     columns: list[bytes | Picks] = [Picks(Strings.of(ids), answered)]
     spaced = Strings.of([" "])
     for senses in tagged.senses[rows].T:
-        columns += Picks(spaced, np.minimum(senses, 0)), Picks(tagged.inventory.sense_keys, senses)
+        columns += Picks(spaced, np.minimum(senses, 0)), Picks(_unspaced(tagged.inventory), senses)
     return side_by_side(len(rows), *columns, b"\n").data.tobytes()
+
+
+@lru_cache(maxsize=1)
+def _unspaced(inventory: Inventory) -> Strings:
+    """White space parts the keys on a line, and a glossary's may hold some."""
+    keys = inventory.sense_keys
+    return Strings.of("_".join(key.split()) for key in keys) if inventory.wording else keys
 
 
 FORMATS: dict[str, Format] = {"table": table, "jsonl": json_lines, "key": key, "conllu": conllu, "html": page}

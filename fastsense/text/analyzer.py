@@ -72,8 +72,7 @@ class Analyzer:
         tagger = tagger or bundled_tagger()
         self._weights = tagger.weights
         self._wordnet = lexicon_of(tagger.wordnet)
-        is_wordnet = inventory.fingerprint == tagger.wordnet.fingerprint
-        self._wanted = self._wordnet if is_wordnet else lexicon_of(inventory)
+        self._wanted = lexicon_of(inventory)
 
     def prepare(self, forms: Strings) -> PreparedForms | PreparedTerms:
         """Does the work that depends only on the forms, once for all the slices of a corpus."""

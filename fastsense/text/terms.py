@@ -35,12 +35,13 @@ class TermFinder:
         symbols: dict[tuple[str, bool], int] = {}  # a word, and whether its letter case must match
         edges: dict[int, int] = {}  # from a node and a symbol in one number, to a node; the root is 0
         ends: dict[int, int] = {}  # from a node to the entry that it spells
+        entries, cased = wording.term_entries.tolist(), wording.term_cased.tolist()
         for term, words in _spellings(wording):
             node = 0
-            for word in _with_case(words, bool(wording.term_cased[term])):
+            for word in _with_case(words, cased[term]):
                 symbol = symbols.setdefault(word, len(symbols))
                 node = edges.setdefault(node << 32 | symbol, len(edges) + 1)
-            ends.setdefault(node, int(wording.term_entries[term]))
+            ends.setdefault(node, entries[term])
         # No token is empty, so an empty string holds the place of a symbol of the other kind.
         self._exact = Strings.of(word * is_exact for word, is_exact in symbols)
         self._lowered = Strings.of(word * (not is_exact) for word, is_exact in symbols)
@@ -132,7 +133,9 @@ def _spellings(wording: Wording) -> Iterator[tuple[int, list[str]]]:
         _words(tokenize([term.replace("-", " - ") for term in terms])),  # as spaCy cuts it
     ]
     for way in ways:
-        yield from ((term, words) for term, words in enumerate(way) if words)
+        yield from (
+            (term, words) for term, words in enumerate(way) if way is ways[0] or words != ways[0][term]
+        )
 
 
 def _words(tokens: Tokens) -> list[list[str]]:
@@ -142,9 +145,10 @@ def _words(tokens: Tokens) -> list[list[str]]:
 
 def _with_case(words: list[str], cased: bool) -> list[tuple[str, bool]]:
     """Where a term has capitals, only their words must match: "IT desk" is also "IT Desk"."""
-    capitals = [word != word.lower() for word in words]
-    exact = [cased and (has_capital or not any(capitals)) for has_capital in capitals]
-    return [(word if kept else word.lower(), kept) for word, kept in zip(words, exact, strict=True)]
+    if not cased:
+        return [(word.lower(), False) for word in words]
+    is_plain = all(word == word.lower() for word in words)
+    return [(word, is_plain or word != word.lower()) for word in words]
 
 
 def _apart(starts: Offsets, ends: Offsets) -> Offsets:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from fastsense.arrays import Counts, Floats, Ids, Offsets
@@ -23,6 +24,7 @@ from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.tokens import Tokens
 from fastsense.training.labels import SLICE_TOKENS
 from fastsense.training.settings import Settings
+from fastsense.wsd.base import Candidates
 from fastsense.wsd.terms.meanings import Meanings, members, places_of
 from fastsense.wsd.terms.scoring import TermScorer, batches, candidates_of, shares
 from fastsense.wsd.terms.start import sense_table, starting_vectors, warn_of_blanks
@@ -74,8 +76,7 @@ def learn_terms(
     contexts_at = partial(meanings.contexts, tokens, meanings.rows_of(tokens.forms))
     places = places_of(tokens, sample.positions, sample.widths)
     candidates = candidates_of(inventory, sample.positions, sample.entries)
-    sampled = np.maximum(np.bincount(sample.entries, minlength=len(sample.totals)), 1)
-    stands_for = (sample.totals / sampled)[sample.entries]
+    stands_for = _counted_as(sample, candidates, inventory)
     seen = np.bincount(inventory.first_with_key, sample.totals[inventory.sense_entries], len(start))
     trust = (seen / (seen + HALF_TRUST)).astype(np.float32)[:, None]
 
@@ -104,6 +105,18 @@ def learn_terms(
             vectors = normalise(anchors + trust * normalise(sums @ whiten)) @ whiten
             senses = sense_table(meanings, inventory, vectors, np.rint(counts).astype(np.int64))
     return senses
+
+
+def _counted_as(sample: Sample, candidates: Candidates, inventory: Inventory) -> NDArray[np.float64]:
+    """How many occurrences each sampled one adds to the counts of its senses.
+
+    However common "prime minister" is, that does not say how often "PM" means it. So where a sense is
+    contested, its synonyms that have no other sense are not counted.
+    """
+    weights = sample.totals[sample.entries] / np.bincount(sample.entries)[sample.entries]
+    sizes, keys = np.diff(candidates.starts), inventory.first_with_key[candidates.senses]
+    is_contested = np.isin(keys[candidates.starts[:-1]], keys[np.repeat(sizes > 1, sizes)])
+    return np.where((sizes == 1) & is_contested, 0.0, weights)
 
 
 def _whitening(contexts: Floats) -> Floats:

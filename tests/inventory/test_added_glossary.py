@@ -12,6 +12,7 @@ from click.testing import CliRunner
 import fastsense
 from fastsense import InputError, ModelError, SettingsError
 from fastsense.cli import main
+from fastsense.plot import plot_senses
 
 ROWS = [
     ("IT", "it-team", "the computer staff"),
@@ -180,9 +181,21 @@ def test_sense_ids_stay_text_in_every_output(small_model, table, tmp_path):
     assert "\x1b" not in output("table") and len(output("table").splitlines()) == 1 + len(ODD_IDS)
     assert conllu.parse(output("conllu"))[0][4]["misc"]["Sense"] == r"x\py\tz\nw"
     assert "<b>" not in output("html") and "größe 😀" in unescape(output("html"))
+    words = "".join(f'<instance id="{name}" lemma="{name}" pos="NOUN">{name}</instance>' for name in names)
+    (tmp_path / "odd.data.xml").write_text(
+        f'<corpus><text id="d"><sentence>{words}</sentence></text></corpus>'
+    )
+    answers = run("tag", tmp_path / "odd.data.xml", "-m", tmp_path / "model", "--format", "key").splitlines()
+    assert len(answers) == len(ODD_IDS) and answers[4] == "zq4 x|y_z_w"
     assert model.to_gensim("senses").index_to_key[-len(ODD_IDS) :] == ODD_IDS
     model.export(tmp_path / "senses.bin", "senses", binary=True)
     assert "x|y_z_w" in KeyedVectors.load_word2vec_format(tmp_path / "senses.bin", binary=True)
+
+
+def test_a_terms_senses_are_drawn_with_their_rivals(extended, tmp_path):
+    plot_senses(extended, "IT", tmp_path / "it.svg", 3, "words")
+    drawing = (tmp_path / "it.svg").read_text()
+    assert "it-team" in drawing and "information_technology.n.01" in drawing
 
 
 def test_scikit_learn_counts_the_terms(extended):
@@ -191,10 +204,14 @@ def test_scikit_learn_counts_the_terms(extended):
     assert "pr" in SenseVectorizer(extended).fit(["A pull request."]).get_feature_names_out()
 
 
-@pytest.mark.parametrize("part", ["inventory", "glossary-1"])
-def test_a_damaged_inventory_is_refused_or_harmless(german_model, table, tmp_path, part):
+@pytest.mark.parametrize("kind", ["glossary", "wordnet", "added"])
+def test_a_damaged_inventory_is_refused_or_harmless(
+    german_model, train_german, tiny_wordnet, table, tmp_path, kind
+):
+    model = train_german(tiny_wordnet, sense_epochs=0) if kind == "wordnet" else german_model
+    part = "glossary-1" if kind == "added" else "inventory"
     rows = [("Tor", "a", "Geld"), ("Tor", "b", "Holz"), ("die Bank", "c", "Baum"), ("Bank", "d", "Ruhe")]
-    german_model.with_glossary(table(rows)).save(tmp_path / "model")
+    model.with_glossary(table(rows)).save(tmp_path / "model")
     (folder,) = (tmp_path / "model").glob(f"*/{part}")
     for path in sorted(folder.iterdir()):
         whole, array = path.read_bytes(), np.load(path)
@@ -210,7 +227,7 @@ def test_a_damaged_inventory_is_refused_or_harmless(german_model, table, tmp_pat
                 continue
             with np.errstate(all="ignore"):
                 for method in model.methods:
-                    assert len(model.tag("die Bank, ein Tor, Geld, eine Bank", method)) <= 10
+                    assert len(model.tag("Die Bank went to the banks of the Tor", method)) <= 9
         path.write_bytes(whole)
     shutil.rmtree(folder)
     with pytest.raises(ModelError, match="is damaged"):

@@ -51,7 +51,7 @@ def test_three_columns_need_no_header(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "needs a header row"),
+        ("", "has no rows"),
         ("term,sense id,definition\n", "has no rows"),
         ("term,definition\nIT,computers\n", "needs a header row with the columns term, sense id, definition"),
         ("term,number,definition\nIT,1,computers\n", "It starts: 'term, number, definition'"),

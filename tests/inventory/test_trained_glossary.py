@@ -85,6 +85,7 @@ def test_examples_make_up_for_useless_definitions(train_german, table, german):
 def test_synonyms_share_one_vector(train_german, table):
     model = train_german(table([("Bank", "G", "Geld"), ("Filiale", "G", ""), ("Bank", "S", "Holz")]))
     assert model.to_gensim("senses").index_to_key == ["G", "S"]
+    assert model.senses.counts.tolist() == pytest.approx([300, 300], abs=15)  # of "Bank" alone
     assert [(sense.lemma, sense.sense_key) for sense in model.tag("Filiale der Bank, Konto")] == [
         ("filiale", "G"),
         ("bank", "G"),

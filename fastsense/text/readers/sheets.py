@@ -58,13 +58,19 @@ def read_rows(path: Path, required: Columns, optional: Columns) -> list[Row]:
         if any(cells) and not _is_header(cells, required)  # a sheet may repeat it on each page
     ]
     if not rows:
-        raise InputError(f"{file.name} has no rows. It needs the columns {', '.join(required)}.")
+        raise _no_rows(file.name, required)
     return rows
+
+
+def _no_rows(name: str, required: Columns) -> InputError:
+    return InputError(f"{name} has no rows. It needs the columns {', '.join(required)}.")
 
 
 def _take_header(stream: Stream, required: Columns, optional: Columns) -> tuple[str, int, dict[str, int]]:
     """The separator, the number of columns, and the place of each that is there."""
     rows = [row for row in first_rows(stream) if any(row.cells)]
+    if not rows:
+        raise _no_rows(stream.name, required)
     headers = [row for row in rows if _is_header(row.cells, required)]
     if headers:
         header = min(headers, key=lambda row: (row.end, -len(row.cells)))
@@ -78,7 +84,7 @@ def _take_header(stream: Stream, required: Columns, optional: Columns) -> tuple[
     fitting = [row for row in firsts if len(row.cells) == len(required)]
     wanted = ", ".join(required)
     if not fitting or any(len(_places(row.cells, required)) >= len(required) - 1 for row in fitting):
-        start = ", ".join(max(firsts, key=lambda row: len(row.cells)).cells if firsts else [])
+        start = ", ".join(max(firsts, key=lambda row: len(row.cells)).cells)
         raise InputError(
             f"{stream.name} needs a header row with the columns {wanted}. It starts: {start[:100]!r}."
         )

@@ -53,11 +53,11 @@ class TermScorer:
 
 def candidates_of(inventory: Inventory, positions: Offsets, entries: Ids) -> Candidates:
     """No tagger has chosen a part of speech, so a lemma is offered its senses in all of them."""
-    first_entries = np.searchsorted(
-        inventory.entry_lemmas, np.arange(len(inventory.lemmas) + 1, dtype=np.int32)
-    )
-    owners, senses = members(inventory.entry_starts[first_entries], inventory.entry_lemmas[entries])
-    starts = starts_of(np.bincount(owners, minlength=len(entries)))
+    lemmas = inventory.entry_lemmas[entries]
+    firsts = inventory.entry_starts[np.searchsorted(inventory.entry_lemmas, lemmas)]
+    ends = inventory.entry_starts[np.searchsorted(inventory.entry_lemmas, lemmas, "right")]
+    starts = starts_of(ends - firsts)
+    senses = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], ends - firsts)
     return Candidates(positions, starts, senses.astype(np.int32))
 
 
