@@ -55,8 +55,10 @@ typedef struct {
 } fs_knowledge;
 
 typedef struct {
-    const float *first, *inner, *inner_bias, *outer; /* each matrix is (inputs, FS_HIDDEN_DIM) */
-    fs_quantised shared;                             /* per part of speech and code */
+    const int16_t *first; /* (FS_INPUT_DIM / 2, FS_HIDDEN_DIM, 2): the weights of two inputs lie side by side */
+    float first_scale;
+    const float *inner, *inner_bias, *outer;
+    fs_quantised shared; /* per part of speech and code */
     /* Entry e has the rows of `paired` from pair_starts[e] to pair_starts[e + 1], in the order of their codes. */
     const int32_t *pair_starts;
     const uint16_t *pair_codes;

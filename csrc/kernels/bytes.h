@@ -34,6 +34,30 @@ FS_INLINE fs_ivec fs_load_shorts(const uint16_t *from) {
     return __builtin_convertvector(narrow, fs_ivec);
 }
 
+typedef uint32_t fs_uvec __attribute__((vector_size(4 * FS_LANES)));
+
+/* Lane i is pair[0] * pairs[2 * i] + pair[1] * pairs[2 * i + 1]. */
+FS_INLINE fs_uvec fs_pair_products(const int16_t *pair, const int16_t *pairs) {
+    fs_uvec products;
+#ifdef __SSE2__
+    uint32_t both;
+    memcpy(&both, pair, sizeof both);
+    memcpy(&products, pairs, sizeof products);
+    fs_uvec repeated = both + (fs_uvec){0};
+#endif
+#if FS_LANES == 16
+    products = (fs_uvec)_mm512_madd_epi16((__m512i)repeated, (__m512i)products);
+#elif FS_LANES == 8
+    products = (fs_uvec)_mm256_madd_epi16((__m256i)repeated, (__m256i)products);
+#elif defined(__SSE2__)
+    products = (fs_uvec)_mm_madd_epi16((__m128i)repeated, (__m128i)products);
+#else
+    for (int lane = 0; lane < FS_LANES; lane++)
+        products[lane] = (uint32_t)(pair[0] * pairs[2 * lane] + pair[1] * pairs[2 * lane + 1]);
+#endif
+    return products;
+}
+
 /* Rounds to the nearest integer from -127 to 127. */
 FS_INLINE void fs_store_bytes(int8_t *to, fs_vec value) {
     typedef int8_t bytes __attribute__((vector_size(FS_LANES)));

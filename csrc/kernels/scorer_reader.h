@@ -195,12 +195,6 @@ FS_INLINE void read_view(const reader *self, int64_t target, fs_view *view) {
 static void read_target(reader *self, int64_t target, const int32_t *senses, int64_t count, fs_view *view,
                         float *evidence) {
     const fs_knowledge *knowledge = self->knowledge;
-    for (int64_t i = 0; i < count; i++) {
-        size_t synset = (size_t)knowledge->sense_synsets[senses[i]];
-        fs_row_prefetch(knowledge->glosses.values + synset * FS_TOPIC_DIM, FS_TOPIC_DIM);
-        __builtin_prefetch(knowledge->glosses.scales + synset);
-        __builtin_prefetch(knowledge->rival_rows + synset);
-    }
     seek(self, target);
     read_view(self, target, view);
 

@@ -1,4 +1,4 @@
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t
 
 from fastsense._native.candidates cimport fs_candidates, viewed
 
@@ -33,7 +33,8 @@ cdef extern from "scorer.h" nogil:
         const float *evidence
 
     ctypedef struct fs_network:
-        const float *first
+        const int16_t *first
+        float first_scale
         const float *inner
         const float *inner_bias
         const float *outer
@@ -99,13 +100,15 @@ cdef fs_knowledge known(knowledge) except *:
 
 
 cdef fs_network learned(scorer) except *:
-    cdef const float[:, ::1] first = scorer.first, inner = scorer.inner, outer = scorer.outer
+    cdef const int16_t[:, :, ::1] first = scorer.first
+    cdef const float[:, ::1] inner = scorer.inner, outer = scorer.outer
     cdef const float[::1] inner_bias = scorer.inner_bias, priors = scorer.priors
     cdef const int32_t[::1] pair_starts = scorer.pair_starts
     cdef const uint16_t[::1] pair_codes = scorer.pair_codes
     return fs_network(
-        &first[0, 0], &inner[0, 0], &inner_bias[0], &outer[0, 0], quantised(scorer.shared), &pair_starts[0],
-        &pair_codes[0], quantised(scorer.paired), quantised(scorer.outputs), &priors[0],
+        &first[0, 0, 0], scorer.first_scale[0], &inner[0, 0], &inner_bias[0], &outer[0, 0],
+        quantised(scorer.shared), &pair_starts[0], &pair_codes[0], quantised(scorer.paired),
+        quantised(scorer.outputs), &priors[0],
     )
 
 

@@ -24,6 +24,9 @@ from fastsense.wsd.scorer.knowledge import Knowledge
 from fastsense.wsd.scorer.scorer import PRIOR_WEIGHT, Scorer
 
 UNSEEN_COUNT = 0.5  # added to every sense's count
+# Labelled text follows its own counts more than other text does. It is shown the priors times this, and the
+# evidence divided by it, so that the network does not learn the difference.
+FAMILIARITY = 1.25
 GLOSS_PRIOR_SHARE = 0.5  # glosses use rare senses more than running text does
 SLICE_TOKENS = 1 << 20
 FULLY_KEPT = 2  # an entry that occurs more often than this in a slice is thinned out, as in word2vec
@@ -120,7 +123,8 @@ def labelled_examples(
     )
     wanted = (is_right / np.maximum(right_senses, 1)[owners]).astype(np.float32)
     usable = np.flatnonzero(right_senses)
-    return replace(examples, offsets=examples.offsets + priors, wanted=wanted).take(usable), in_gloss[usable]
+    offsets = examples.offsets / FAMILIARITY + priors * FAMILIARITY
+    return replace(examples, offsets=offsets, wanted=wanted).take(usable), in_gloss[usable]
 
 
 def taught_examples(teachers: Sequence[Scorer], tokens: Tokens, threads: int, advance: Advance) -> Examples:

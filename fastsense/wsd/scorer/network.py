@@ -20,6 +20,8 @@ INPUT_SCALE = 4 / INPUT_STEPS
 OUTPUT_SCALE = 0.25
 SYNSET_SCALE = 2.0
 
+LARGEST_SHORT = 2**15 - 1  # INPUT_DIM products of that and a byte still fit in 32 bits
+
 
 class Dropout(NamedTuple):
     inputs: float = 0
@@ -139,10 +141,13 @@ class Network:
         rivals = np.flatnonzero(knowledge.rival_rows >= 0)
         outputs: Floats = SYNSET_SCALE * layout.synset_inputs[rivals] @ matrices["to_gloss"].T
         self._rows_of(rivals).add_to(outputs, self.tables["synsets"], np.ones(len(rivals), np.float32))
+        step = np.abs(matrices["first"]).max() / LARGEST_SHORT
+        first = np.rint(matrices["first"] / step).astype(np.int16)
         entries, codes = np.divmod(layout.pairs, PAIR_KEYS)
         return Scorer(
             knowledge,
-            first=INPUT_SCALE * matrices["first"],
+            first=np.stack([first[0::2], first[1::2]], axis=2),
+            first_scale=np.array([INPUT_SCALE * step], np.float32),
             inner=matrices["inner"].copy(),
             inner_bias=matrices["inner_bias"].copy(),
             outer=matrices["outer"].copy(),

@@ -17,7 +17,7 @@ from fastsense.wsd.scorer.knowledge import Knowledge
 from fastsense.wsd.scorer.tables import Quantised, read_finite
 
 SHARED_ROWS = len(POS_LETTERS) * CODES * CLASSES
-PRIOR_WEIGHT = 0.6  # of the logarithm of a sense's count
+PRIOR_WEIGHT = 0.45  # of the logarithm of a sense's count
 AGREEMENT = 3.0  # how strongly the uses of a word in one document are drawn to one sense
 
 
@@ -28,7 +28,8 @@ class Scorer:
     knowledge: Knowledge
 
     # hidden = inputs @ first + rows of `shared` and `paired`, and then += relu(hidden @ inner + bias) @ outer
-    first: Floats
+    first: NDArray[np.int16]  # (inputs / 2, hidden, 2): the weights of two inputs lie side by side
+    first_scale: Floats  # one number
     inner: Floats
     inner_bias: Floats
     outer: Floats
@@ -46,7 +47,8 @@ class Scorer:
         paired = Quantised.read(folder, "paired", None, HIDDEN_DIM)
         return cls(
             knowledge,
-            first=read_finite(folder, "first", INPUT_DIM, HIDDEN_DIM),
+            first=folder.read("first", np.int16, INPUT_DIM // 2, HIDDEN_DIM, 2),
+            first_scale=read_finite(folder, "first_scale", 1),
             inner=read_finite(folder, "inner", HIDDEN_DIM, HIDDEN_DIM),
             inner_bias=read_finite(folder, "inner_bias", HIDDEN_DIM),
             outer=read_finite(folder, "outer", HIDDEN_DIM, HIDDEN_DIM),
@@ -59,7 +61,16 @@ class Scorer:
         )
 
     def arrays(self) -> Arrays:
-        plain = ("first", "inner", "inner_bias", "outer", "pair_starts", "pair_codes", "priors")
+        plain = (
+            "first",
+            "first_scale",
+            "inner",
+            "inner_bias",
+            "outer",
+            "pair_starts",
+            "pair_codes",
+            "priors",
+        )
         return {
             **self.knowledge.arrays(),
             **self.shared.arrays("shared"),

@@ -20,21 +20,14 @@ from fastsense.wsd.scorer.knowledge import Knowledge
 from fastsense.wsd.scorer.syntax import FITTED_WORDS, syntax_vectors
 from fastsense.wsd.scorer.tables import Quantised, rounded
 
-MAX_WORDS = 56_000  # that the scorer keeps; `Knowledge.cues` could number 65,535
+MAX_WORDS = 55_000  # that the scorer keeps; `Knowledge.cues` could number 65,535
 CLASS_WORDS = 1000  # a function word has a class of its own if it is among this many frequent words
 WHITENING = 0.25  # 0 would leave the directions' variances as they are, and 0.5 make them equal
 SLICE_TOKENS = 1 << 23
 
-# The weight of each kind of `Evidence`, for nouns, verbs, adjectives and adverbs.
-EVIDENCE = np.array(
-    [
-        [0.5, 1.6, 0.8, 0.5, 2.5, 0.6, -1.1],
-        [0.5, 1.0, 0.4, 0.5, 2.5, 0.6, -1.1],
-        [0.5, 1.0, 0.4, 0.5, 2.5, 0.6, -1.1],
-        [0.5, 1.0, 0.4, 0.5, 2.5, 0.6, -1.1],
-    ],
-    np.float32,
-)
+# The weight of each kind of `Evidence`. A noun's sense follows the topic more than a verb's does.
+NOUN_EVIDENCE = [0.55, 3.25, 0.2, 1.4, 3.8, 0.7, -1.75]
+OTHER_EVIDENCE = [0.85, 0.75, 0.2, 1.2, 3.1, 1.0, -1.75]
 
 
 def build_knowledge(
@@ -80,7 +73,7 @@ def build_knowledge(
         glosses=Quantised.of(glosses[0]),
         rival_rows=rival_rows,
         cues=_rarest(synset_words(vocabulary, inventory)[rivals]),
-        evidence=EVIDENCE,
+        evidence=np.array([NOUN_EVIDENCE, *3 * [OTHER_EVIDENCE]], np.float32),
     )
     return knowledge, np.hstack(glosses)
 

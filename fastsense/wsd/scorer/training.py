@@ -14,6 +14,7 @@ from fastsense.embedding.words import WordVectors
 from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled, Mask
 from fastsense.text.tokens import Tokens
+from fastsense.wsd.scorer.adaptation import adapt
 from fastsense.wsd.scorer.examples import (
     Examples,
     labelled_examples,
@@ -37,9 +38,10 @@ SMALL_EPOCH, MAX_REPEATS = 20_000, 10  # fewer examples make too few steps, so t
 GLOSS_SHARE = 0.5  # of the glosses' instances are shown in each epoch
 LEAST_PROBABILITY = 0.5  # of a sense that the corpus is labelled with
 MAX_TOKENS = 100_000_000  # of the corpus are used, which bounds the memory of its examples
+PRIOR_TOKENS = 15_000_000  # of them adapt the priors
 
 # A network is surer of its training data than it should be of new text, so only a share of its score counts.
-TEACHER_SHARE = 0.68
+TEACHER_SHARE = 0.72
 STUDENT_SHARE = 0.85
 
 
@@ -86,8 +88,8 @@ class Trainer:
         with threadpool_limits(1):  # the products are too small to gain from threads
             first = self.from_labels()
             pretrained = self.from_contexts(self.taught([first]))
-            teachers = [first, self.fine_tuned(pretrained)]
-            return self.distilled(pretrained, self.taught(teachers))
+            teachers = self.teachers(first, pretrained)
+            return self.adapted(self.distilled(pretrained, self.taught(teachers)))
 
     def from_labels(self) -> Scorer:
         network = self._learn(Network.fresh(self.layout, self.random), FROM_LABELS, self._epochs(EPOCHS))
@@ -108,10 +110,19 @@ class Trainer:
             self.priors, TEACHER_SHARE
         )
 
+    def teachers(self, first: Scorer, pretrained: Network) -> list[Scorer]:
+        """Networks make different mistakes, so their mean is better than any of them."""
+        return [first, self.from_labels(), self.fine_tuned(pretrained), self.fine_tuned(pretrained)]
+
     def distilled(self, pretrained: Network, taught: Examples) -> Scorer:
         stream = Stream(taught, self.random.permutation(np.flatnonzero(taught.sizes > 1)))
         network = self._learn(pretrained, FROM_TEACHERS, stream, self._epochs(EPOCHS - 1))
         return network.compiled(self.priors, STUDENT_SHARE)
+
+    def adapted(self, scorer: Scorer) -> Scorer:
+        sample = next(self.tokens.slices(PRIOR_TOKENS))
+        with self.progress.stage("Scorer: priors", len(sample)) as advance:
+            return adapt(scorer, sample, self.threads, advance)
 
     def _epochs(self, count: int) -> Stream:
         count *= min(math.ceil(SMALL_EPOCH / len(self.labelled)), MAX_REPEATS)

@@ -187,7 +187,7 @@ def test_a_saved_scorer_gives_the_same_bits_and_damage_is_refused(scorer, analys
 
     def with_item(name, value):
         array = arrays[name].copy()
-        array.flat[1] = value
+        array.flat[array.size // 2] = value
         return name, array
 
     damages = [(name, array[:-1]) for name, array in arrays.items()]

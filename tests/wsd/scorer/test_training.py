@@ -49,7 +49,9 @@ def test_a_document_is_shown_the_counts_without_its_own_labels(trainer, labelled
     first = labelled_examples(blind, labelled, counts)[0].take(np.array([0]))
     senses = np.array(inventory.senses(labelled.entries[0]))
     assert first.wanted.tolist() == (senses == river).tolist()
-    np.testing.assert_allclose(first.offsets, priors_of(counts[senses] - (senses == river)))
+    np.testing.assert_allclose(
+        first.offsets, examples.FAMILIARITY * priors_of(counts[senses] - (senses == river))
+    )
 
 
 def test_the_corpus_is_labelled_alike_on_any_number_of_threads(trainer, scorer, monkeypatch):
@@ -61,7 +63,7 @@ def test_the_corpus_is_labelled_alike_on_any_number_of_threads(trainer, scorer, 
 
 def test_a_corpus_without_senses_still_trains(trainer):
     scorer = replace(trainer, tokens=tokenize(["of the of the"])).train()
-    assert np.isfinite(scorer.first).all() and scorer.outputs.scales.any()
+    assert np.isfinite(scorer.inner).all() and scorer.outputs.scales.any()
 
 
 def test_labels_without_a_choice_are_refused(trainer, labelled):
