@@ -12,14 +12,16 @@ from fastsense.text.tokens import Tag
 
 
 def read_wordnet(folder: Path) -> Inventory:
-    from nltk.corpus.reader.wordnet import WordNetError
-
     try:
-        return _read(open_wordnet(folder), folder)
-    except (OSError, ValueError, WordNetError) as error:
+        with warnings.catch_warnings(action="error", category=UserWarning):  # of a synset that is missing
+            return _read(open_wordnet(folder), folder)
+    except MemoryError:
+        raise
+    except Exception as error:  # NLTK's parser raises whatever a damaged line leads to
         raise InputError(
             f"NLTK cannot read {folder} as a WordNet: {error}\n"
-            "It needs lexnames, index.*, data.* and *.exc, writable by their owner only (chmod -R go-w)."
+            "It needs whole lexnames, index.*, data.* and *.exc files. If it refuses their links or "
+            "permissions, as it does conda's, give it a copy: cp -r FOLDER COPY && chmod -R go-w COPY"
         ) from error
 
 

@@ -93,7 +93,9 @@ def learn_terms(
     with threadpool_limits(1), progress.stage("Sense vectors", rounds * len(places), "terms") as advance:
         ordinary = generator.integers(len(tokens), size=ORDINARY_PLACES)
         whiten = _whitening(contexts_at(places_of(tokens, ordinary, np.ones_like(ordinary))))
-        anchors = ANCHOR * normalise(start @ whiten)
+        anchors = normalise(start @ whiten)
+        # Vectors are whitened twice, so that a plain context is scored as if both were whitened once.
+        senses = sense_table(meanings, inventory, anchors @ whiten, np.zeros(len(start), np.int64))
         for _ in range(rounds):
             sums, counts = np.zeros_like(start), np.zeros(len(start))
             results = ordered_map(partial(label, TermScorer(words, senses)), runs, threads)
@@ -101,8 +103,7 @@ def learn_terms(
                 sums[met] += contexts
                 counts[met] += wins
                 advance(len(run))
-            # Whitened twice, so that a plain context can be scored as if both were whitened once.
-            vectors = normalise(anchors + trust * normalise(sums @ whiten)) @ whiten
+            vectors = normalise(ANCHOR * anchors + trust * normalise(sums @ whiten)) @ whiten
             senses = sense_table(meanings, inventory, vectors, np.rint(counts).astype(np.int64))
     return senses
 

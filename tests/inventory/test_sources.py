@@ -130,3 +130,25 @@ def test_the_cure_for_a_missing_extra_is_named(monkeypatch):
         read_inventory("wn:oewn")
     with pytest.raises(SettingsError, match="not list"):
         read_inventory([("IT", "1", "computers")])
+
+
+def test_a_damaged_wordnet_folder_is_read_or_refused(tiny_wordnet):
+    refused = 0
+    for path in sorted(tiny_wordnet.iterdir()):
+        whole = path.read_bytes()
+        for content in b"", whole[: len(whole) // 2], whole[3:], whole.replace(b"\n", b"\r\n"), b"\xff x\n":
+            path.write_bytes(content)
+            try:
+                read_inventory(tiny_wordnet)
+            except InputError as error:
+                refused += str(tiny_wordnet) in str(error)
+        path.write_bytes(whole)
+    assert refused > 20
+
+
+def test_the_cure_for_condas_hard_links_is_named(tiny_wordnet, tmp_path):
+    (tmp_path / "link").hardlink_to(tiny_wordnet / "lexnames")
+    try:
+        assert len(read_inventory(tiny_wordnet).sense_keys) == 7  # NLTK before 3.10
+    except InputError as error:
+        assert "give it a copy" in str(error)
