@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from fastsense import archive
-from fastsense.integrations.spacy_analysis import analyze_docs
+from fastsense.integrations.spacy_analysis import DocAnalyzer
 from fastsense.model import Model, load
 from fastsense.tagging.results import Alternative, Sense, by_document
 from fastsense.tagging.tagger import Tagger
@@ -40,6 +40,10 @@ class SenseTagger:
     def tagger(self) -> Tagger:
         return self._model.tagger(**self.options)
 
+    @cached_property
+    def _analyzer(self) -> DocAnalyzer:
+        return DocAnalyzer(self.tagger)
+
     def __call__(self, doc: Doc) -> Doc:
         return self._annotate([doc])[0]
 
@@ -48,7 +52,7 @@ class SenseTagger:
             yield from self._annotate(batch)
 
     def _annotate(self, docs: list[Doc]) -> list[Doc]:
-        tagged = self.tagger.choose(*analyze_docs(docs, self.tagger))
+        tagged = self.tagger.choose(*self._analyzer.analyze(docs))
         for doc, senses in zip(docs, by_document([tagged]), strict=True):
             doc.user_data[USER_DATA_KEY] = senses
         return docs
@@ -67,6 +71,7 @@ class SenseTagger:
 
     def _use(self, model: Model) -> Self:
         self._model, self.tagger = model, model.tagger(**self.options)
+        self._analyzer = DocAnalyzer(self.tagger)
         return self
 
     def __getstate__(self) -> dict[str, Any]:

@@ -1,191 +1,223 @@
-"""spaCy's tokens, tags, lemmas and parse as an `Analysis`. Our analyser supplies whatever spaCy left out."""
+"""spaCy's tokens, tags, lemmas and parse as an `Analysis`. Our analyser supplies whatever spaCy left out.
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+These are plain loops on purpose. They cost little beside spaCy's own work on each token, whereas the fixed
+cost of array operations is large for the single sentences that spaCy is often called on.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from spacy.parts_of_speech import IDS as POS_IDS
-from spacy.strings import StringStore, get_string_id
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 
-from fastsense.arrays import Bytes, Ids, Offsets
 from fastsense.inventory.inventory import Inventory
 from fastsense.tagging.tagger import Tagger
-from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated.tagsets import tag_named
 from fastsense.text.blocks import Documents, numbered_ids
-from fastsense.text.tokenizer import from_sentences, number_forms
+from fastsense.text.tokenizer import number_forms
 from fastsense.text.tokens import Analysis, Tag, Tokens
 
-Mask = NDArray[np.bool_]
-
-ATTRIBUTES = ("IDX", "LENGTH", "IS_SPACE", "SENT_START", "ORTH", "LEMMA", "POS", "TAG", "DEP", "HEAD")
-UNTAGGED = len(Tag)
-TAG_OF_POS = np.full(max(POS_IDS.values()) + 1, UNTAGGED, np.uint8)
-TAG_OF_POS[list(POS_IDS.values())] = [tag_named(name) if name else UNTAGGED for name in POS_IDS]
+ATTRIBUTES: list[int | str] = [
+    "IDX",
+    "LENGTH",
+    "IS_SPACE",
+    "SENT_START",
+    "LEMMA",
+    "POS",
+    "TAG",
+    "DEP",
+    "HEAD",
+]
+UNTAGGED = -1
+TAG_OF_POS = {int(pos): int(tag_named(name)) if name else UNTAGGED for name, pos in POS_IDS.items()}
+NOUN, VERB, ADJ, PROPN, AUX = map(int, (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.PROPN, Tag.AUX))  # for speed
 # WordNet counts "two" and "all" as adjectives, and "not" as an adverb.
-MAY_HAVE_SENSES = np.isin(list(Tag), [Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.ADV, Tag.NUM, Tag.DET, Tag.PART])
+MAY_HAVE_SENSES = frozenset(map(int, (NOUN, VERB, ADJ, Tag.ADV, Tag.NUM, Tag.DET, Tag.PART)))
+MODAL, MODIFIER, PARTICLE = map(get_string_id, ("MD", "amod", "prt"))
+AUXILIARY_RELATIONS = frozenset(map(get_string_id, ("aux", "auxpass")))
+CACHED_LEMMAS = 1 << 16
 
 
-def _is(column: NDArray[Any], *strings: str) -> Mask:
-    """Where a column of spaCy's string ids holds one of these."""
-    wanted = np.array([get_string_id(string) for string in strings], np.uint64).view(np.int64)
-    found: Mask = (column[:, None] == wanted).any(axis=1)
-    return found
+@dataclass(slots=True)
+class Word:
+    """What spaCy says of a token. The relation is one of its string ids, or 0 without a parse."""
+
+    text: str
+    start: int
+    end: int
+    opens_sentence: bool
+    lemma: str
+    tag: int
+    relation: int
+    particle_of: "Word | None" = None
+    position: int = -1  # among the words of all the Docs
 
 
-class Parse(NamedTuple):
-    """The tokens of several `Doc`s, end to end. The fields are `ATTRIBUTES`, and then each token's `Doc`."""
+class DocAnalyzer:
+    def __init__(self, tagger: Tagger) -> None:
+        self.analyzer, self.inventory = tagger.analyzer, tagger.inventory
+        self._entry = lru_cache(CACHED_LEMMAS)(self._find_entry)
 
-    starts: Offsets
-    lengths: Offsets
-    is_space: Offsets
-    is_sentence_start: Offsets  # 1 if so; -1 if not, and 0 if nothing has decided
-    texts: Offsets
-    lemmas: Offsets
-    pos: Offsets
-    penn: Offsets
-    relations: Offsets
-    heads: Offsets  # relative to the token
-    docs: Offsets
+    def analyze(self, docs: Sequence[Doc]) -> tuple[Documents, Analysis]:
+        texts = [doc.text for doc in docs]
+        by_doc = [list(self._rejoined(_words(doc, text))) for doc, text in zip(docs, texts, strict=True)]
+        documents, tokens = _tokens(texts, by_doc)
+        analysis = self.analyzer.analyze(tokens)
+        if not self.inventory.is_literal:
+            words = [word for words in by_doc for word in words]
+            self._overrule(analysis, words)
+            _join_particles(analysis, words, self.inventory)
+        return documents, analysis
 
-    @classmethod
-    def of(cls, docs: Sequence[Doc]) -> Self:
-        table = np.concatenate([doc.to_array([*ATTRIBUTES]) for doc in docs]).view(np.int64)
-        return cls._make((*table.T, np.repeat(np.arange(len(docs)), list(map(len, docs)))))
+    def _rejoined(self, words: list[Word]) -> Iterator[Word]:
+        """spaCy cuts at hyphens, which is undone in lemmas such as "well-known"."""
+        first = 0
+        while first < len(words):
+            last = first
+            while (
+                last + 2 < len(words)
+                and words[last + 1].text == "-"
+                and words[last].end + 1 == words[last + 2].start
+            ):
+                last += 2
+            if last > first and self._is_lemma(
+                text := "".join(word.text for word in words[first : last + 1])
+            ):
+                yield Word(
+                    text, words[first].start, words[last].end, words[first].opens_sentence, "", UNTAGGED, 0
+                )
+            else:
+                yield from words[first : last + 1]
+            first = last + 1
+
+    def _is_lemma(self, text: str) -> bool:
+        """As it is written, or without a plural's s."""
+        spellings = {text, text.removesuffix("s"), text.replace("s-", "-", 1)}
+        find = self.inventory.lemmas.find
+        return any(find(form.lower().replace("-", gap)) >= 0 for form in spellings for gap in "-_")
+
+    def _find_entry(self, lemma: str, tag: int) -> int:
+        return self.inventory.find_entry(lemma, NOUN if tag == PROPN else tag) if lemma else -1
+
+    def _overrule(self, analysis: Analysis, words: list[Word]) -> None:
+        """Writes spaCy's choices over ours, but keeps the multiwords of ours that fit its tags."""
+        tags, entries, widths = analysis.tags.tolist(), analysis.entries.tolist(), analysis.widths.tolist()
+        kept_until = 0
+        for at, word in enumerate(words):
+            if at < kept_until:
+                continue
+            if widths[at] > 1:
+                if _fits(tags[at], words[at : at + widths[at]]):
+                    kept_until = at + widths[at]
+                    continue
+                entries[at], widths[at] = -1, 1
+            if word.tag != UNTAGGED:
+                tags[at], entries[at] = self._settle(word, tags[at], entries[at])
+        analysis.tags[:], analysis.entries[:], analysis.widths[:] = tags, entries, widths
+
+    def _settle(self, word: Word, our_tag: int, our_entry: int) -> tuple[int, int]:
+        """A single word's tag and entry."""
+        tag, ours = word.tag, (our_tag, our_entry)
+        if tag == PROPN:
+            if our_tag == PROPN:  # our analyser knows that "Mr Bush" is not WordNet's Bush
+                return ours
+            named = ((tag, self._entry(word.lemma, tag)), ours)  # and "Apple said" is not about the fruit
+            return next((pair for pair in named if _can_be_name(pair[1], self.inventory)), (tag, -1))
+        if tag == AUX and our_tag == VERB and not word.relation:  # only a parse could decide
+            return ours
+        if tag not in MAY_HAVE_SENSES:
+            return tag, -1
+        entry = self._entry(word.lemma, tag)
+        if our_entry < 0 or entry == our_entry:
+            return tag, entry
+        if entry < 0 or (tag, our_tag, word.relation) == (VERB, ADJ, MODIFIER):  # "powdered milk"
+            return ours
+        # WordNet has senses of "troops" and "best" that spaCy's lemmas, "troop" and "good", would hide.
+        if tag == our_tag != VERB and our_entry == self.inventory.find_entry(word.text, tag):
+            return ours
+        return tag, entry
 
 
-def analyze_docs(docs: Sequence[Doc], tagger: Tagger) -> tuple[Documents, Analysis]:
-    parse, strings = Parse.of(docs), docs[0].vocab.strings
-    texts = [doc.text for doc in docs]
-    firsts, lasts = _words(parse, texts, tagger.analyzer)
-    documents, tokens = _tokens(parse, texts, firsts, lasts)
-    found = tagger.analyzer.analyze(tokens)
-    if tagger.inventory.is_literal:
-        return documents, found
-    tags = _tags(parse, found, firsts, lasts)
-    entries = _entries(tags, np.where(firsts == lasts, parse.lemmas[firsts], 0), strings, tagger.inventory)
-    analysis = _with_lemmas(found, tags, entries, tagger.inventory)
-    _join_particles(analysis, parse, firsts, tagger.inventory)
-    return documents, analysis
+def _words(doc: Doc, text: str) -> list[Word]:
+    words: list[Word] = []
+    tokens: list[Word] = []  # white space too
+    particles = []
+    strings, opens = doc.vocab.strings, True
+    for start, length, is_space, starts_sentence, lemma, pos, penn, relation, head in doc.to_array(
+        ATTRIBUTES
+    ).tolist():
+        # Without a parser or a sentencizer, only a Doc's first token starts a sentence.
+        opens = opens or starts_sentence == 1 or (not starts_sentence and tokens[-1].text in (".", "?", "!"))
+        tag = TAG_OF_POS[pos]
+        # spaCy calls every "be" an auxiliary, but one that heads its clause is a verb with senses.
+        if tag == AUX and relation and relation not in AUXILIARY_RELATIONS and penn != MODAL:
+            tag = VERB
+        word = Word(text[start : start + length], start, start + length, opens, strings[lemma], tag, relation)
+        if relation == PARTICLE:
+            particles.append((word, (len(tokens) + head) % 2**64))  # the distance is unsigned
+        tokens.append(word)
+        if not is_space:
+            words.append(word)
+            opens = False
+    for word, head in particles:
+        word.particle_of = tokens[head]
+    return words
 
 
-def _words(parse: Parse, texts: list[str], analyzer: Analyzer) -> tuple[Offsets, Offsets]:
-    """Each word's first and last token. spaCy cuts at hyphens, which is undone in lemmas: "well-known"."""
-    ends, is_word = parse.starts + parse.lengths, parse.is_space == 0
-    touches = (ends[:-1] == parse.starts[1:]) & is_word[:-1] & is_word[1:]  # never so across two Docs
-    hyphens = np.flatnonzero(_is(parse.texts[1:-1], "-") & touches[:-1] & touches[1:]) + 1
-    lasts = np.arange(len(ends))
-    if len(hyphens):
-        opens = np.diff(hyphens, prepend=-3) > 2
-        runs = np.stack([hyphens[opens] - 1, hyphens[np.roll(opens, -1)] + 1], axis=1)
-        alone = [[texts[parse.docs[first]][parse.starts[first] : ends[last]]] for first, last in runs]
-        for first, last in runs[analyzer.analyze(from_sentences([alone])).entries >= 0]:
-            lasts[first], is_word[first + 1 : last + 1] = last, False
-    return np.flatnonzero(is_word), lasts[is_word]
+def _tokens(texts: list[str], by_doc: list[list[Word]]) -> tuple[Documents, Tokens]:
+    """Also gives each word its position."""
+    text_starts = list(accumulate(map(len, texts), initial=0))
+    edges: list[int] = []
+    shifted: list[int] = []
+    sentence_starts: list[int] = []
+    document_starts = [0]
+    for shift, words in zip(text_starts, by_doc, strict=False):
+        for word in words:
+            word.position = len(edges) // 2
+            if word.opens_sentence:
+                sentence_starts.append(word.position)
+            edges += word.start, word.end
+            shifted += shift + word.start, shift + word.end
+        document_starts.append(len(sentence_starts))
+    sentence_starts.append(len(edges) // 2)
 
-
-def _tokens(parse: Parse, texts: list[str], firsts: Offsets, lasts: Offsets) -> tuple[Documents, Tokens]:
     utf8 = np.frombuffer("".join(texts).encode(), np.uint8)
-    byte_of_character = np.append(np.flatnonzero(utf8 & 0xC0 != 0x80), len(utf8))
-    text_starts = np.cumsum([0, *map(len, texts)])
-    owners = parse.docs[firsts]
-    spans = np.stack([parse.starts[firsts], parse.starts[lasts] + parse.lengths[lasts]], axis=1)
-    byte_spans = byte_of_character[spans + text_starts[owners, None]]
-
-    # Without a parser or a sentencizer, only a Doc's first token starts a sentence.
-    is_undecided = parse.is_sentence_start[1:] == 0
-    follows_stop = np.append(False, is_undecided & _is(parse.texts[:-1], ".", "?", "!"))[: len(parse.docs)]
-    sentences = np.cumsum((parse.is_sentence_start == 1) | follows_stop)[firsts] + owners
-    sentence_starts = np.append(np.flatnonzero(np.diff(sentences, prepend=-1)), len(firsts))
-    document_starts = np.searchsorted(owners[sentence_starts[:-1]], np.arange(len(texts) + 1))
-
-    bounds = byte_of_character[np.stack([text_starts[:-1], text_starts[1:]], axis=1)]
-    documents = Documents(utf8, bounds, numbered_ids(np.arange(len(texts))), pretokenized=False)
+    bounds = np.array(list(pairwise(text_starts)), np.int64)
+    spans, byte_spans = np.array([edges, shifted], np.int64).reshape(2, -1, 2)
+    if len(utf8) > text_starts[-1]:
+        byte_of_character = np.append(np.flatnonzero(utf8 & 0xC0 != 0x80), len(utf8))
+        bounds, byte_spans = byte_of_character[bounds], byte_of_character[byte_spans]
     forms, ids = number_forms(utf8, byte_spans, verbatim=False)
-    return documents, Tokens(forms, ids, sentence_starts, document_starts, spans, byte_spans)
+    tokens = Tokens(forms, ids, np.array(sentence_starts), np.array(document_starts), spans, byte_spans)
+    return Documents(utf8, bounds, numbered_ids(np.arange(len(texts))), pretokenized=False), tokens
 
 
-def _tags(parse: Parse, found: Analysis, firsts: Offsets, lasts: Offsets) -> Bytes:
-    tags = TAG_OF_POS[parse.pos]
-    # spaCy calls every "be" an auxiliary, but one that heads its clause is a verb with senses.
-    heads_clause = (parse.relations != 0) & ~_is(parse.relations, "aux", "auxpass") & ~_is(parse.penn, "MD")
-    tags[(tags == Tag.AUX) & heads_clause] = Tag.VERB
-    tags, relations = tags[firsts], parse.relations[firsts]
-    is_ours = (tags == UNTAGGED) | (firsts != lasts)
-    is_ours |= (tags == Tag.AUX) & (found.tags == Tag.VERB) & (relations == 0)  # no parse to decide it
-    is_ours |= (tags == Tag.VERB) & (found.tags == Tag.ADJ) & _is(relations, "amod")  # "powdered milk"
-    return np.where(is_ours, found.tags, tags)
-
-
-def _with_lemmas(found: Analysis, tags: Bytes, entries: Ids, inventory: Inventory) -> Analysis:
-    """spaCy's entries where it has them, and else ours; and our multiwords where they fit its tags."""
-    has_entry = (found.entries >= 0) & (found.widths == 1)
-    is_ours = has_entry & (entries < 0) & MAY_HAVE_SENSES[tags]
-    # WordNet has senses of "troops" and "best" that spaCy's lemmas, "troop" and "good", would hide.
-    as_written = inventory.lemmas.find_all(found.tokens.forms.lowered)[found.tokens.ids]
-    is_own_lemma = has_entry & (inventory.entry_lemmas[found.entries] == as_written)
-    is_ours |= is_own_lemma & (tags == found.tags) & (tags != Tag.VERB)
-
-    for name in np.flatnonzero(tags == Tag.PROPN).tolist():
-        if found.tags[name] == Tag.PROPN:  # our analyser knows that "Mr Bush" is not WordNet's Bush
-            is_ours[name], entries[name] = has_entry[name], -1
-        elif not _can_be_name(entries[name], inventory):  # and "Apple said" is not about the fruit
-            is_ours[name], entries[name] = (
-                has_entry[name] and _can_be_name(found.entries[name], inventory),
-                -1,
-            )
-
-    in_multiword = _in_multiwords(found, tags)
-    is_ours |= in_multiword
-    return Analysis(
-        found.tokens,
-        np.where(is_ours, found.tags, tags),
-        np.where(is_ours, found.entries, entries),
-        np.where(in_multiword, found.widths, np.uint8(1)),
-    )
+def _fits(tag: int, words: list[Word]) -> bool:
+    """A multiword verb must start with a verb, and a multiword noun must hold a noun."""
+    if tag == VERB:
+        return words[0].tag in (VERB, UNTAGGED)
+    return tag != NOUN or any(word.tag in (NOUN, PROPN, UNTAGGED) for word in words)
 
 
 def _can_be_name(entry: int, inventory: Inventory) -> bool:
-    return entry >= 0 and bool(inventory.sense_capitals[inventory.senses(entry)].any())
+    return entry >= 0 and any(inventory.sense_capitals[sense] for sense in inventory.senses(entry))
 
 
-def _in_multiwords(found: Analysis, tags: Bytes) -> Mask:
-    """The tokens of our multiwords, but for verbs that start with no verb and nouns that hold no noun."""
-    inside = np.zeros(len(tags), np.bool_)
-    for start in np.flatnonzero(found.widths > 1).tolist():
-        span = slice(start, start + int(found.widths[start]))
-        kind, given = found.tags[start], tags[span].tolist()
-        if kind == Tag.VERB:
-            inside[span] = given[0] == Tag.VERB
-        else:
-            inside[span] = kind != Tag.NOUN or Tag.NOUN in given or Tag.PROPN in given
-    return inside
-
-
-def _entries(tags: Bytes, lemmas: Offsets, strings: StringStore, inventory: Inventory) -> Ids:
-    entries = np.full(len(tags), -1, np.int32)
-    wanted = np.flatnonzero((tags <= Tag.PROPN) & (lemmas != 0))
-    spelt = from_sentences([[[strings[lemma] for lemma in lemmas[wanted].view(np.uint64).tolist()]]])
-    rows = inventory.lemmas.find_all(spelt.forms.lowered)[spelt.ids]
-    wanted, rows = wanted[rows >= 0], rows[rows >= 0]
-    entries[wanted] = inventory.lemma_entries[rows, np.where(tags == Tag.PROPN, Tag.NOUN, tags)[wanted]]
-    return entries
-
-
-def _join_particles(analysis: Analysis, parse: Parse, firsts: Offsets, inventory: Inventory) -> None:
+def _join_particles(analysis: Analysis, words: list[Word], inventory: Inventory) -> None:
     """Gives the verb in "gave the plan up" the lemma give_up, and leaves the particle without a sense."""
-    for particle in np.flatnonzero(_is(parse.relations[firsts], "prt")).tolist():
-        token = firsts[particle]
-        head = token + parse.heads[token]
-        verb = np.searchsorted(firsts, head, "right") - 1
+    for word in words:
+        if word.particle_of is None or word.particle_of.position < 0:
+            continue
+        verb, particle = word.particle_of.position, word.position
         is_free = analysis.widths[verb] == analysis.widths[particle] == 1 and analysis.entries[verb] >= 0
-        if not is_free or analysis.tags[verb] != Tag.VERB:
+        if not is_free or analysis.tags[verb] != VERB:
             continue
         lemma = inventory.lemmas[inventory.entry_lemmas[analysis.entries[verb]]]
-        word = analysis.tokens.forms[analysis.tokens.ids[particle]]
-        if (entry := inventory.find_entry(f"{lemma} {word}", Tag.VERB)) >= 0:
+        if (entry := inventory.find_entry(f"{lemma} {word.text}", VERB)) >= 0:
             analysis.entries[verb], analysis.entries[particle] = entry, -1
             analysis.tags[particle] = Tag.PART
             analysis.widths[verb] = 2 if particle == verb + 1 else 1

@@ -70,11 +70,14 @@ def test_output_is_that_of_a_local_run(cluster, corpus, unified_file, small_mode
     assert remote.stdout_bytes == local.stdout_bytes
 
 
-def test_a_model_that_is_in_no_file_tags_on_a_client(cluster, small_model, news):
-    texts = [*map(padded, news[:7]), "".join(map(padded, news[:5]))]
+def test_a_model_that_is_in_no_file_tags_on_a_client(cluster, small_model, news, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,sense,definition\nZQX,zqx-1,a police force\n")
+    model = small_model.with_glossary(tmp_path / "terms.csv")
+    texts = ["ZQX", *map(padded, news[:7]), "".join(map(padded, news[:5]))]
     options = {"method": "l2r", "top": 3, "min_score": 0.3}
-    tagged = list(small_model.tag_many(texts, client=cluster.client, **options))
-    assert tagged == list(small_model.tag_many(texts, **options))
+    tagged = list(model.tag_many(texts, client=cluster.client, **options))
+    assert tagged == list(model.tag_many(texts, **options))
+    assert tagged[0][0].sense_key == "zqx-1"
     assert not deliveries(cluster)
 
 

@@ -18,7 +18,8 @@ import spacy
 from spacy.matcher import Matcher
 from spacy.tokens import Doc, DocBin
 
-import fastsense.integrations.spacy  # registers the component where fastsense is not installed
+import fastsense.integrations.spacy  # noqa: F401 - registers the component where fastsense is not installed
+from fastsense.integrations.spacy_analysis import DocAnalyzer
 
 TEXTS = [
     "He sat on the bank of the lake.",
@@ -136,10 +137,11 @@ def test_batches_change_nothing_and_spans_are_exact(blank, texts):
 
 
 def test_pipe_tags_a_batch_in_one_call(blank, monkeypatch):
-    sizes, original = [], fastsense.integrations.spacy.analyze_docs
+    sizes, original = [], DocAnalyzer.analyze
     monkeypatch.setattr(
-        "fastsense.integrations.spacy.analyze_docs",
-        lambda docs, tagger: sizes.append(len(docs)) or original(docs, tagger),
+        DocAnalyzer,
+        "analyze",
+        lambda self, docs: sizes.append(len(docs)) or original(self, docs),
     )
     list(blank.pipe(TEXTS, batch_size=3))
     assert sizes == [3, 2]
