@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
-    "best": "with --labelled",
+    "best": "with --labelled and --scorer",
     "twe": "with --topics and --labelled",
     "experts": "with --labelled",
     "s2c": "without --words-only",

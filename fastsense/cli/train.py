@@ -34,7 +34,11 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
     type=Path,
     help="Also learn from SemCor, the gloss corpus, unified WSD XML or a table of examples. May be repeated.",
 )
-@click.option("--scorer/--no-scorer", default=None, help="Whether --labelled trains a shared scorer too.")
+@click.option(
+    "--scorer/--no-scorer",
+    default=None,
+    help="Whether --labelled trains a shared scorer too. Default: from 100,000 labelled words.",
+)
 @click.option("--topics", type=int, metavar="K", help="Also learn K topics, and word vectors for each.")
 @click.option("--topic-epochs", type=int, help="Passes over each topic's documents.")
 @click.option(

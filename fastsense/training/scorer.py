@@ -5,7 +5,14 @@ from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.tokens import Tokens
 from fastsense.training.checkpoints import Checkpoints
+from fastsense.training.settings import Settings
 from fastsense.wsd.scorer import Scorer
+
+LEAST_INSTANCES = 100_000  # a scorer starts from nothing, and about half of SemCor is the least worth trying
+
+
+def is_scorer_wanted(labelled: Labelled, settings: Settings) -> bool:
+    return len(labelled) >= LEAST_INSTANCES if settings.scorer is None else settings.scorer
 
 
 def learn_scorer(

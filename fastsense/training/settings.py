@@ -26,7 +26,7 @@ class Settings(SkipGramSettings, ExpertSettings):
     margin: float = 0.15  # a sense is trusted if its cosine beats the runner-up's by more than this
     focus: float = 2.0  # how many more times a word counts in its own context
     sense_epochs: int = 1
-    scorer: bool = True  # whether labelled text also trains a shared scorer
+    scorer: bool | None = None  # whether labelled text also trains a shared scorer; None if there is enough
     topics: int = 0
     topic_epochs: int = 1
     independent_topics: bool = False  # whether they start at random, not from the global vectors
@@ -42,7 +42,8 @@ class Settings(SkipGramSettings, ExpertSettings):
         check_real("margin", self.margin, 0, 2)
         check_real("focus", self.focus, 0, 100)
         check_flag("words_only", self.words_only)
-        check_flag("scorer", self.scorer)
+        if self.scorer is not None:
+            check_flag("scorer", self.scorer)
         check_flag("smooth", self.smooth)
         check_flag("independent_topics", self.independent_topics)
 

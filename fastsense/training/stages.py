@@ -25,7 +25,7 @@ from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.labels import Labels, label_corpus
 from fastsense.training.passes import Passes
 from fastsense.training.pretrained import Pretrained
-from fastsense.training.scorer import learn_scorer
+from fastsense.training.scorer import is_scorer_wanted, learn_scorer
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
 from fastsense.training.terms import learn_terms
@@ -77,7 +77,7 @@ class Run:
             found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
         examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
         model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
-        if self.labelled and settings.scorer and not self.inventory.is_literal:
+        if self.labelled and is_scorer_wanted(self.labelled, settings) and not self.inventory.is_literal:
             scorer = learn_scorer(
                 model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
             )

@@ -44,7 +44,7 @@ def supervised(news, table):
     """With every method that training can give, from a table of examples for WordNet's senses."""
     rows = [("fire%1:11:00::", "The fires burned homes."), ("fire.n.02", "Troops came under [fire].")]
     examples = table(rows, ("sense", "example"))
-    return fastsense.train(news[:100], dim=8, topics=2, epochs=1, labelled=examples, threads=1)
+    return fastsense.train(news[:100], dim=8, topics=2, epochs=1, labelled=examples, scorer=True, threads=1)
 
 
 def keys(senses):

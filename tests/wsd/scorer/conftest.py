@@ -24,7 +24,7 @@ DOCUMENTS = [
 
 
 @pytest.fixture(scope="session")
-def labelled_path(tmp_path_factory):
+def eight_senses(tmp_path_factory):
     folder, texts, keys = tmp_path_factory.mktemp("labelled"), [], []
     for number, document in enumerate(DOCUMENTS * 20):
         text, lemma, pos, key = re.search(r"(\w+)/(\w+)/(\w+)/(\S+)", document).groups()
@@ -39,8 +39,8 @@ def labelled_path(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def labelled(labelled_path):
-    return read_labelled([labelled_path], bundled())
+def labelled(eight_senses):
+    return read_labelled([eight_senses], bundled())
 
 
 @pytest.fixture(scope="session")

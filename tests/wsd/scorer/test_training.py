@@ -8,17 +8,23 @@ from fastsense.errors import ModelError, TrainingError
 from fastsense.inventory import bundled
 from fastsense.model import Model
 from fastsense.text.tokenizer import tokenize
+from fastsense.training import twe
+from fastsense.training.scorer import is_scorer_wanted
+from fastsense.training.settings import Settings
 from fastsense.wsd.scorer import examples
 from fastsense.wsd.scorer.examples import labelled_examples, priors_of, sense_counts
 from fastsense.wsd.scorer.syntax import syntax_vectors
+from fastsense.wsd.scorer.training import Trainer
+
+OPTIONS = {"dim": 16, "sense_epochs": 0, "min_count": 2, "threads": 1, "scorer": True}
 
 
 @pytest.fixture(scope="module")
-def model(news, labelled_path):
-    return fastsense.train(news[:40], labelled=labelled_path, dim=16, sense_epochs=0, min_count=2, threads=1)
+def model(news, eight_senses):
+    return fastsense.train(news[:40], labelled=eight_senses, **OPTIONS)
 
 
-def test_labelled_text_gives_a_model_the_method_best(model, small_model, labelled, tmp_path):
+def test_labelled_text_gives_a_model_the_method_best(model, labelled, tmp_path):
     model.save(tmp_path)
     loaded = fastsense.load(tmp_path)
     assert loaded.methods[0] == "best" and loaded.words.dim == 16
@@ -26,8 +32,26 @@ def test_labelled_text_gives_a_model_the_method_best(model, small_model, labelle
     chosen = choices.senses[np.isin(choices.positions, labelled.positions)]
     first = bundled().entry_starts[labelled.entries]
     assert np.mean(chosen == labelled.gold) == 1 > 0.5 >= np.mean(first == labelled.gold)
-    with pytest.raises(ModelError, match="--labelled"):
-        small_model.tag("The bank.", "best")
+    with pytest.raises(ModelError, match="cannot tag by the method best"):
+        Model(model.words).tag("The bank.", "best")
+
+
+def test_a_few_labels_train_no_scorer_unasked(labelled):
+    assert not is_scorer_wanted(labelled, Settings())
+    assert is_scorer_wanted(replace(labelled, positions=np.arange(100_000)), Settings())
+
+
+def test_a_finished_scorer_is_not_trained_again(model, news, eight_senses, tmp_path, monkeypatch):
+    def stop(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(twe, "with_experts", stop)
+        fastsense.train(news[:40], tmp_path, labelled=eight_senses, **OPTIONS)
+    monkeypatch.delattr(Trainer, "train")
+    resumed = fastsense.train(news[:40], tmp_path, labelled=eight_senses, resume=True, **OPTIONS)
+    for name, array in model.scorer.arrays().items():
+        assert np.array_equal(resumed.scorer.arrays()[name], array), name
 
 
 def test_a_scorer_alone_is_a_whole_model(model, tmp_path):
