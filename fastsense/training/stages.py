@@ -28,7 +28,7 @@ from fastsense.training.pretrained import Pretrained
 from fastsense.training.scorer import is_scorer_wanted, learn_scorer
 from fastsense.training.sense_tables import from_glosses, starting_rows, with_learned
 from fastsense.training.settings import Settings
-from fastsense.training.terms import learn_terms
+from fastsense.training.terms import learn_terms, suits_experts
 from fastsense.version import VERSION
 from fastsense.wsd.experts.training import Examples
 from fastsense.wsd.substitution import Substitution
@@ -75,7 +75,11 @@ class Run:
         found = None
         if settings.topics:
             found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
-        examples = Examples.of(self.labelled, settings.syntax) if self.labelled else None
+        examples = (
+            Examples.of(self.labelled, settings.syntax)
+            if self.labelled and suits_experts(self.labelled)
+            else None
+        )
         model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
         if self.labelled and is_scorer_wanted(self.labelled, settings) and not self.inventory.is_literal:
             scorer = learn_scorer(

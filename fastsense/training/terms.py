@@ -108,6 +108,12 @@ def learn_terms(
     return senses
 
 
+def suits_experts(labelled: Labelled) -> bool:
+    """A glossary's examples shape its sense vectors, so it is no fault if they leave experts no work."""
+    inventory = labelled.inventory
+    return not inventory.is_literal or bool((np.diff(inventory.entry_starts)[labelled.entries] > 1).any())
+
+
 def _counted_as(sample: Sample, candidates: Candidates, inventory: Inventory) -> NDArray[np.float64]:
     """How many occurrences each sampled one adds to the counts of its senses.
 

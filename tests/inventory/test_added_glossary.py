@@ -198,6 +198,14 @@ def test_a_terms_senses_are_drawn_with_their_rivals(extended, tmp_path):
     assert "it-team" in drawing and "information_technology.n.01" in drawing
 
 
+def test_a_dask_cluster_tags_the_terms(german_model, table):
+    from distributed import Client
+
+    model, texts = german_model.with_glossary(table([("Tor", "t", "Holz")])), ["Ein Tor und eine Bank"]
+    with Client(processes=False, n_workers=1, dashboard_address=None) as client:
+        assert list(model.tag_many(texts, client=client)) == [model.tag(texts[0])]
+
+
 def test_scikit_learn_counts_the_terms(extended):
     from fastsense.integrations.sklearn import SenseVectorizer
 

@@ -82,6 +82,12 @@ def test_examples_make_up_for_useless_definitions(train_german, table, german):
     assert accuracy(model, german, "experts") > 0.8
 
 
+def test_examples_of_a_term_with_one_sense_are_taken(train_german, table):
+    examples = table([("T", "Das Tor zum Garten")], EXAMPLES)
+    model = train_german(table([("Tor", "T", "Eingang")]), labelled=examples)
+    assert "experts" not in model.methods and model.most_similar("T", 1)[0][0] == "garten"
+
+
 def test_synonyms_share_one_vector(train_german, table):
     model = train_german(table([("Bank", "G", "Geld"), ("Filiale", "G", ""), ("Bank", "S", "Holz")]))
     assert model.to_gensim("senses").index_to_key == ["G", "S"]
