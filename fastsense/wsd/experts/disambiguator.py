@@ -7,13 +7,14 @@ import numpy as np
 
 from fastsense import isa
 from fastsense._native import experts as native
+from fastsense._native.candidates import rank_priors
 from fastsense.arrays import Floats, places_in
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.tokens import Analysis
 from fastsense.topics.topics import Topics
-from fastsense.wsd.base import Candidates, Choices, Disambiguator
+from fastsense.wsd.base import Candidates, Choices
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.features import Targets, feature_text
 from fastsense.wsd.experts.weights import Experts
@@ -22,7 +23,9 @@ from fastsense.wsd.substitution import Substitution
 
 BATCH_TARGETS = 1024
 UNLABELLED_MARGIN = -1.0  # what an SVM that saw only counter-examples would aim for
-LEAST_PROBABILITY = 1e-6  # so that the fallback can veto nothing
+LEAST_PROBABILITY = 1e-6  # so that the sense vectors can veto nothing
+# The order of senses that the inventory counted fewer times says too little to back off to.
+TELLING_COUNT = 5
 TEMPERATURE = 0.5  # fitted by likelihood on held-out SemCor
 
 
@@ -31,32 +34,37 @@ class WordExperts:
     experts: Experts
     contexts: Contexts
     inventory: Inventory
-    fallback: Disambiguator  # decides alone for a word that was never labelled
-    fallback_weight: float
+    nearest: Substitution | None  # S2C without back-off; None if the experts use no vectors
 
     @classmethod
     def of(cls, experts: Experts, words: WordVectors, senses: SenseVectors, topics: Topics | None) -> Self:
         """`topics` is given if the experts were trained on the topical vectors."""
-        settings, inventory = experts.settings, senses.inventory
-        contexts = Contexts(words, topics, settings)
-        if not settings.context_weight:
-            return cls(experts, contexts, inventory, FirstSense(inventory), 0)
-        fallback = Substitution(words, senses, backoff=False)
-        return cls(experts, contexts, inventory, fallback, settings.fallback_weight)
+        nearest = Substitution(words, senses, backoff=False) if experts.settings.context_weight else None
+        return cls(experts, Contexts(words, topics, experts.settings), senses.inventory, nearest)
 
     def disambiguate(self, analysis: Analysis) -> Choices:
-        advice = self.fallback.disambiguate(analysis)
-        candidates = advice.candidates
-        if not len(candidates.positions):
-            return advice
+        candidates, advice, fallback = self._without_experts(analysis)
         firsts, sizes = candidates.starts[:-1], np.diff(candidates.starts)
         margins = self.margins(analysis, candidates)
         labelled = ~np.isnan(margins)
-        logs = np.log(advice.probabilities + LEAST_PROBABILITY)
-        blended = (np.where(labelled, margins, UNLABELLED_MARGIN) + self.fallback_weight * logs) / TEMPERATURE
-        scores = np.where(np.logical_or.reduceat(labelled, firsts).repeat(sizes), blended, logs)
+        blended = (np.where(labelled, margins, UNLABELLED_MARGIN) + advice) / TEMPERATURE
+        has_expert = np.logical_or.reduceat(labelled, firsts).repeat(sizes)
+        scores = np.where(has_expert, blended, np.log(fallback + LEAST_PROBABILITY))
         odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
         return Choices(candidates, odds / np.add.reduceat(odds, firsts).repeat(sizes))
+
+    def _without_experts(self, analysis: Analysis) -> tuple[Candidates, Floats, Floats]:
+        """Per candidate, what is added to its margin, and its probability if its word was never labelled."""
+        if self.nearest is None:
+            first = FirstSense(self.inventory).disambiguate(analysis)
+            return first.candidates, np.zeros_like(first.probabilities), first.probabilities
+        rows = self.nearest.words.vocabulary.rows_of(analysis.tokens.forms)
+        choices, confident = self.nearest.label(analysis, rows)
+        candidates, probabilities = choices.candidates, choices.probabilities
+        counts = np.add.reduceat(self.inventory.sense_counts[candidates.senses], candidates.starts[:-1])
+        backs_off = ((confident < 0) & (counts >= TELLING_COUNT)).repeat(np.diff(candidates.starts))
+        advice = self.experts.settings.fallback_weight * np.log(probabilities + LEAST_PROBABILITY)
+        return candidates, advice, np.where(backs_off, rank_priors(candidates), probabilities)
 
     def margins(self, analysis: Analysis, candidates: Candidates) -> Floats:
         """Per candidate, its expert's margin, or NaN if that sense was never labelled."""
