@@ -75,8 +75,7 @@ def variants(words, tokens, labelled, counts):
     trainer = Trainer.of(words, tokens, labelled, counts, 1, 1, SILENT)
     first = trainer.from_labels()
     no_network = replace(first, outputs=replace(first.outputs, scales=0 * first.outputs.scales))
-    yield "priors", without(no_network, *Evidence)
-    yield "+ evidence", no_network
+    yield "priors and evidence", no_network
     yield "+ a network trained on the labels", first
     pretrained = trainer.from_contexts(trainer.taught([first]))
     teachers = trainer.teachers(first, pretrained)
@@ -108,7 +107,7 @@ def ablation():
     benchmarks = [load_benchmark(name, bundled()) for name in DEVELOPMENT]
     with ingredients(SILENT) as (plain, tokens, labelled):
         counts = labelled.prior_without(labelled.is_development).counts
-        rows = []
+        rows = [["the first sense", *(benchmark.mark_first_senses().f1 for benchmark in benchmarks)]]
         for name, scorer in variants(plain.words, tokens, labelled.select(~labelled.is_development), counts):
             rows.append([name, *(cell(scorer, benchmark) for benchmark in benchmarks)])
             print(*rows[-1], file=sys.stderr)

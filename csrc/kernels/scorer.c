@@ -45,7 +45,8 @@ static void multiply(int rows, float (*inputs)[FS_HIDDEN_DIM], const float *matr
         fs_vec sums[TILE_ROWS][TILE_VECTORS];
         EACH_CELL sums[row][v] = fs_load(&outputs[top + row][column + v * FS_LANES]);
         for (int k = 0; k < FS_HIDDEN_DIM; k++)
-            EACH_CELL sums[row][v] += inputs[top + row][k] * fs_load(matrix + k * FS_HIDDEN_DIM + column + v * FS_LANES);
+            EACH_CELL sums[row][v] +=
+                inputs[top + row][k] * fs_load(matrix + k * FS_HIDDEN_DIM + column + v * FS_LANES);
         EACH_CELL fs_store(&outputs[top + row][column + v * FS_LANES], sums[row][v]);
     }
 }
@@ -60,7 +61,8 @@ static void multiply_first(const fs_network *network, batch *waiting) {
                 &waiting->inputs[top + row][k], network->first + k * FS_HIDDEN_DIM + 2 * (column + v * FS_LANES));
         EACH_CELL {
             float *hidden = &waiting->hidden[top + row][column + v * FS_LANES];
-            fs_store(hidden, fs_load(hidden) + network->first_scale * __builtin_convertvector((fs_ivec)sums[row][v], fs_vec));
+            fs_vec sum = __builtin_convertvector((fs_ivec)sums[row][v], fs_vec);
+            fs_store(hidden, fs_load(hidden) + network->first_scale * sum);
         }
     }
 }
@@ -73,7 +75,8 @@ FS_INLINE int16_t *append_bytes(int16_t *restrict to, const int8_t *restrict fro
 FS_INLINE void write_inputs(const fs_knowledge *knowledge, const fs_view *view, int16_t *inputs) {
     for (int slot = 0; slot < FS_NEAR_WORDS; slot++) {
         int is_outer = slot == 0 || slot == FS_NEAR_WORDS - 1;
-        inputs = append_bytes(inputs, knowledge->syntax + (size_t)view->near[slot] * FS_SYNTAX_DIM, FS_SYNTAX_DIM >> is_outer);
+        const int8_t *syntax = knowledge->syntax + (size_t)view->near[slot] * FS_SYNTAX_DIM;
+        inputs = append_bytes(inputs, syntax, is_outer ? FS_SYNTAX_DIM / 2 : FS_SYNTAX_DIM);
     }
     append_bytes(inputs, view->sums, FS_SUMS * FS_SUM_DIM);
 }
@@ -96,7 +99,8 @@ FS_INLINE void prefetch_row(const fs_quantised *table, int32_t row, size_t dim) 
     __builtin_prefetch(table->scales + row);
 }
 
-FS_INLINE void find_context_rows(const fs_network *network, const fs_view *view, int32_t entry, int pos, int32_t *rows) {
+FS_INLINE void find_context_rows(const fs_network *network, const fs_view *view, int32_t entry, int pos,
+                                 int32_t *rows) {
     for (int slot = 0; slot < FS_CODES; slot++) {
         rows[slot] = pos * FS_CODES * FS_CLASSES + view->codes[slot];
         prefetch_row(&network->shared, rows[slot], FS_HIDDEN_DIM);
@@ -130,7 +134,8 @@ FS_INLINE void prefetch_ahead(const fs_knowledge *knowledge, const fs_network *n
         __builtin_prefetch(network->pair_starts + entry);
     }
     if (middle[1] - middle[0] > 1) {
-        __builtin_prefetch(network->pair_codes + network->pair_starts[text->entries[candidates->positions[target + 2 * STAGE]]]);
+        int32_t entry = text->entries[candidates->positions[target + 2 * STAGE]];
+        __builtin_prefetch(network->pair_codes + network->pair_starts[entry]);
         for (int64_t at = middle[0]; at < middle[1]; at++) {
             int32_t synset = knowledge->sense_synsets[candidates->senses[at]];
             prefetch_row(&knowledge->glosses, synset, FS_TOPIC_DIM);
@@ -155,7 +160,8 @@ static void run_network(const fs_knowledge *knowledge, const fs_network *network
     for (int row = 0; row < BATCH; row++) memcpy(waiting->inner[row], network->inner_bias, sizeof waiting->inner[row]);
     multiply(waiting->count, waiting->hidden, network->inner, waiting->inner);
     for (int row = 0; row < BATCH; row++)
-        for (int i = 0; i < FS_HIDDEN_DIM; i++) waiting->inner[row][i] = waiting->inner[row][i] > 0 ? waiting->inner[row][i] : 0;
+        for (int i = 0; i < FS_HIDDEN_DIM; i++)
+            waiting->inner[row][i] = waiting->inner[row][i] > 0 ? waiting->inner[row][i] : 0;
     multiply(waiting->count, waiting->inner, network->outer, waiting->hidden);
 }
 
@@ -171,7 +177,8 @@ static void finish(const fs_knowledge *knowledge, const fs_network *network, con
             if (row < 0) continue;
             const int8_t *output = network->outputs.values + (size_t)row * FS_HIDDEN_DIM;
             fs_vec sum = {0};
-            for (int i = 0; i < FS_HIDDEN_DIM; i += FS_LANES) sum += fs_load(waiting->hidden[place] + i) * fs_load_bytes(output + i);
+            for (int i = 0; i < FS_HIDDEN_DIM; i += FS_LANES)
+                sum += fs_load(waiting->hidden[place] + i) * fs_load_bytes(output + i);
             scores[at] += network->outputs.scales[row] * fs_sum(sum);
         }
         fs_softmax(scores + bounds[0], bounds[1] - bounds[0]);

@@ -43,9 +43,13 @@ typedef struct {
 
 #define EACH_PART _Pragma("GCC unroll 32") for (int part = 0; part < TOPIC_VECTORS; part++)
 
-FS_INLINE void widen(topic *to, const int8_t *values) { EACH_PART to->parts[part] = fs_load_bytes(values + part * FS_LANES); }
+FS_INLINE void widen(topic *to, const int8_t *values) {
+    EACH_PART to->parts[part] = fs_load_bytes(values + part * FS_LANES);
+}
 
-FS_INLINE void add(topic *to, const topic *from, float scale) { EACH_PART to->parts[part] += scale * from->parts[part]; }
+FS_INLINE void add(topic *to, const topic *from, float scale) {
+    EACH_PART to->parts[part] += scale * from->parts[part];
+}
 
 FS_INLINE float dot(const topic *left, const topic *right) {
     fs_vec sums[2] = {0};
@@ -69,7 +73,8 @@ FS_INLINE const int8_t *topic_values(const reader *self, int32_t word) {
 static void sum_tokens(const reader *self, int64_t first, int64_t end, topic *sum) {
     topic total = {0}, values;
     for (int64_t token = first; token < end; token++) {
-        if (token + LOOK_AHEAD < end) fs_row_prefetch(topic_values(self, word_at(self, token + LOOK_AHEAD)), FS_TOPIC_DIM);
+        if (token + LOOK_AHEAD < end)
+            fs_row_prefetch(topic_values(self, word_at(self, token + LOOK_AHEAD)), FS_TOPIC_DIM);
         int32_t word = word_at(self, token);
         widen(&values, topic_values(self, word));
         add(&total, &values, self->knowledge->weights[word] * self->knowledge->topics.scales[word]);
@@ -136,7 +141,9 @@ FS_INLINE int shape_of(const reader *self, int64_t token) {
     if (bounds[1] - bounds[0] > 3) {
         const uint8_t *end = self->text->form_utf8 + bounds[1];
         int last = end[-1] | ' ', second = end[-2] | ' ', third = end[-3] | ' ';
-        ending = last == 's' ? 1 : last == 'd' && second == 'e' ? 2 : last == 'g' && second == 'n' && third == 'i' ? 3 : 0;
+        if (last == 's') ending = 1;
+        if (second == 'e' && last == 'd') ending = 2;
+        if (third == 'i' && second == 'n' && last == 'g') ending = 3;
     }
     return 2 * ending + is_capitalised(self, token);
 }

@@ -39,7 +39,7 @@ def build_knowledge(
     """
     vocabulary = words.vocabulary
     is_content = np.array(
-        [word not in FUNCTION_WORDS and any(map(str.isalpha, word)) for word in vocabulary.strings]
+        [word.lower() not in FUNCTION_WORDS and any(map(str.isalpha, word)) for word in vocabulary.strings]
     )
     weights = WordSpace.centred(words).weights * is_content
     topics = _whitened(words.vectors, vocabulary.counts, TOPIC_DIM)
