@@ -16,6 +16,7 @@ from bench.tables.pages import table
 from fastsense.data.default_model import ingredients
 from fastsense.evaluation.catalogue import load_benchmark
 from fastsense.inventory import bundled
+from fastsense.model import DEFAULT_FOLDER
 from fastsense.progress import SILENT
 from fastsense.wsd.scorer import layout, spaces
 from fastsense.wsd.scorer import scorer as scoring
@@ -115,7 +116,7 @@ def ablation():
 
 
 def calibration(path):
-    scorer, benchmark = fastsense.load().disambiguator("best"), load_benchmark("all", bundled())
+    scorer, benchmark = fastsense.load(DEFAULT_FOLDER).disambiguator("best"), load_benchmark("all", bundled())
     labelled = benchmark.labelled
     choices, scores = scorer.disambiguate(labelled.analysis), np.zeros(len(labelled.analysis.tokens))
     scores[choices.positions] = choices.scores
