@@ -1,7 +1,7 @@
 """The tables and the plot of docs/scorer.md.
 
-python -m bench.tables.scorer ablation           trains as the bundled model does, less the development data
-python -m bench.tables.scorer calibration PLOT   measures the bundled model
+`python -m bench.tables.scorer ablation` trains as the bundled model was trained, less the development data.
+`adaptation` and `calibration PLOT.png` measure the bundled model.
 """
 
 import sys
@@ -115,6 +115,22 @@ def ablation():
     print(table("F1 (log loss)", ["", *DEVELOPMENT], rows))
 
 
+def adaptation():
+    scorer = fastsense.load(DEFAULT_FOLDER).scorer
+    benchmarks = {
+        name: load_benchmark(name, bundled()) for name in ("koeling-sports", "koeling-finance", "all")
+    }
+    scorers = {"nothing": scorer} | {
+        name: adapt(scorer, benchmark.labelled.analysis.tokens, 1, lambda done: None)
+        for name, benchmark in list(benchmarks.items())[:2]
+    }
+    rows = [
+        [name, *(benchmark.mark(adapted).f1 for benchmark in benchmarks.values())]
+        for name, adapted in scorers.items()
+    ]
+    print(table("F1", ["adapted to the text of", *benchmarks], rows))
+
+
 def calibration(path):
     scorer, benchmark = fastsense.load(DEFAULT_FOLDER).disambiguator("best"), load_benchmark("all", bundled())
     labelled = benchmark.labelled
@@ -145,4 +161,4 @@ def calibration(path):
 
 
 if __name__ == "__main__":
-    {"ablation": ablation, "calibration": calibration}[sys.argv[1]](*sys.argv[2:])
+    {"ablation": ablation, "adaptation": adaptation, "calibration": calibration}[sys.argv[1]](*sys.argv[2:])
