@@ -6,7 +6,7 @@
 #include "isa.h"
 #include "targets.h"
 
-enum { FS_CONTEXT_WINDOW = 10 };
+enum { FS_CONTEXT_WINDOW = 10, FS_MOST_TOP_TOPICS = 100 /* mirrors MAX_TOP_TOPICS in wsd/experts/settings.py */ };
 
 typedef struct {
     int dim;
