@@ -334,9 +334,11 @@ class Model:
         return self.words.table, row
 
 
-def load(path: str | os.PathLike[str]) -> Model:
-    """Maps a saved model into memory."""
-    saved = storage.open_model(Path(path))
+def load(path: str | os.PathLike[str] | None = None) -> Model:
+    """Maps a saved model into memory: the bundled one, if the path is left out or is the string "default"."""
+    if path == "default" and Path(path, storage.MANIFEST).exists():
+        raise ModelError("`default` names the bundled model, and also one here. Say ./default for that one.")
+    saved = storage.open_model(DEFAULT_FOLDER if path is None or path == "default" else Path(path))
     inventory = (
         Inventory.read(saved.part("inventory"), worded=True) if saved.holds("inventory") else bundled()
     )

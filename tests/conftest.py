@@ -72,7 +72,7 @@ def news(news_path):
 
 @pytest.fixture(scope="session")
 def small_model(news):
-    return fastsense.train(news, dim=16, sample=1e-3, threads=1)
+    return fastsense.train(news, dim=16, sample=1e-3, scorer=False, threads=1)
 
 
 @pytest.fixture(scope="session")

@@ -4,16 +4,14 @@ from dataclasses import asdict
 import click
 
 from fastsense import evaluation
-from fastsense.cli.options import method_options
+from fastsense.cli.options import method_options, model_option
 from fastsense.evaluation.run import NAMES, check_benchmark
 from fastsense.model import load
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")
 @click.argument("benchmarks", metavar="BENCHMARK...", nargs=-1, required=True)
-@click.option(
-    "-m", "--model", "model_path", metavar="MODEL", help="A model folder. Default: the bundled one."
-)
+@model_option
 @method_options
 @click.option("--raw", is_flag=True, help="Tag plain text, without the benchmark's tokens, tags and lemmas.")
 @click.option("--predictions", metavar="KEYFILE", help="Score another system's answers in place of a model.")
@@ -37,7 +35,7 @@ def evaluate(
             "--predictions scores a file, so it takes no --model, --method, --no-backoff or --raw. "
             "To compare a model with a file, use --against."
         )
-    model = load(model_path or "default") if predictions is None else None
+    model = load(model_path) if predictions is None else None
     reports: list[dict[str, object]] = []
     for benchmark in benchmarks:
         if model:

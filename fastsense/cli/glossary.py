@@ -17,7 +17,7 @@ from fastsense.model import load
     type=Path,
     help="A table of sense ids and example sentences. May be repeated.",
 )
-def glossary(table: Path, model_path: str, output: Path, labelled: tuple[Path, ...]) -> None:
+def glossary(table: Path, model_path: str | None, output: Path, labelled: tuple[Path, ...]) -> None:
     """Add a table of terms, sense ids and definitions to a model, with no training."""
     storage.check_destination(output)
     model = load(model_path).with_glossary(table, labelled)

@@ -11,7 +11,7 @@ from fastsense.tagging.table import printable
 @click.command()
 @model_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def info(model_path: str, as_json: bool) -> None:
+def info(model_path: str | None, as_json: bool) -> None:
     """Show what a model holds, how it was made, and which instruction set runs."""
     facts = load(model_path).info()
     click.echo(json.dumps(facts, indent=2) if as_json else "\n".join(_lines(facts, "")))

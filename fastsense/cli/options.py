@@ -21,7 +21,7 @@ def one_of(choices: Any) -> click.Choice[str]:
 
 
 model_option = click.option(
-    "-m", "--model", "model_path", metavar="MODEL", required=True, help="A model folder."
+    "-m", "--model", "model_path", metavar="MODEL", help="A model folder. Default: the bundled one."
 )
 threads_option = click.option("--threads", type=int, help="Default: every core that this process may use.")
 scheduler_option = click.option(

@@ -15,7 +15,9 @@ from fastsense.tagging.table import printable
 @click.option("--among", type=one_of(TABLES), default="words", show_default=True)
 @click.option("--plot", type=Path, metavar="FILE", help="Also draw the word's senses: .png, .svg or .pdf.")
 @topic_option
-def similar(query: str, model_path: str, top: int, among: str, plot: Path | None, topic: int | None) -> None:
+def similar(
+    query: str, model_path: str | None, top: int, among: str, plot: Path | None, topic: int | None
+) -> None:
     """Show the neighbours of a word, a sense key, or a name such as bank.n.01."""
     if plot and topic is not None:
         raise click.UsageError("--plot draws senses, which a topic has no vectors for. Leave out --topic.")

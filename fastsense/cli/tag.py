@@ -38,7 +38,7 @@ from fastsense.text.sources import InputOptions, read_blocks, read_texts
 def tag(
     files: tuple[Path, ...],
     text: str | None,
-    model_path: str,
+    model_path: str | None,
     glossary: Path | None,
     method: str | None,
     backoff: bool,

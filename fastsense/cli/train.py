@@ -56,6 +56,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
     "--vectors", type=Path, metavar="FILE", help="Start from the word vectors in this word2vec file."
 )
 @click.option("--seed", type=int, help="On one thread, the same seed gives the same model.")
+@click.option("--from", "base", metavar="MODEL", help="Adapt this model, such as default, to the corpus.")
 @click.option("--resume", is_flag=True, help="Go on from the checkpoint in MODEL, if it holds one.")
 @click.option("--checkpoint-minutes", default=10.0, show_default=True, help="The time between checkpoints.")
 @threads_option

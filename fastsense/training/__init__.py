@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fastsense.checks import check_real
-from fastsense.model import Model
+from fastsense.errors import SettingsError
+from fastsense.model import Model, load
 from fastsense.parallel import thread_count
 from fastsense.progress import Progress
 from fastsense.text.sources import InputOptions, Source
@@ -23,6 +24,7 @@ def train(
     output: str | os.PathLike[str] | None = None,
     *,
     preset: str = "default",
+    base: Model | str | os.PathLike[str] | None = None,
     inventory: "InventorySource" = None,
     labelled: "LabelledPaths" = None,
     vectors: str | os.PathLike[str] | None = None,
@@ -36,6 +38,7 @@ def train(
     """Learns a model from a path, or from an iterable of Paths, texts or token lists, which is read once.
 
     With `output`, the model is saved there, and until then that folder holds checkpoints to `resume` from.
+    `base` is a model, such as "default", to adapt to the corpus in place of training a new one.
     `inventory` names other senses than WordNet 3.0's: a WordNet folder, a glossary table or `wn:LEXICON`.
     `labelled` names text whose senses are given, for the supervised methods.
     `vectors` names a word2vec file from which the word vectors start.
@@ -44,6 +47,7 @@ def train(
     """
     # Tagging, which must start fast, imports this module too.
     from fastsense.inventory.sources import read_inventory
+    from fastsense.training.adapting import adapt_model
     from fastsense.training.checkpoints import workspace
     from fastsense.training.pretrained import Pretrained
     from fastsense.training.stages import Run
@@ -53,22 +57,26 @@ def train(
     settings = choose_settings(preset, options)
     threads, input_options = thread_count(threads), InputOptions(**reading)
     check_real("checkpoint_minutes", checkpoint_minutes, 0, float("inf"))
+    if base is not None:
+        others = {"inventory": inventory, "labelled": labelled or None, "vectors": vectors, "client": client}
+        given = [name for name, value in (options | others).items() if value is not None]
+        if given := given + ["preset"] * (preset != "default"):
+            raise SettingsError(
+                f"Adapting a model trains no vectors, so {given[0]} does not apply. Leave it out."
+            )
     pretrained = None if vectors is None else Pretrained.read(Path(vectors))
     if pretrained:
         settings = replace(settings, dim=pretrained.dim(options.get("dim")))
     with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
-        senses = read_inventory(inventory)
-        supervision = read_supervision(labelled, settings, senses)
-        model = Run(
-            settings,
-            checkpoints,
-            threads,
-            Progress(progress),
-            supervision,
-            senses,
-            pretrained=pretrained,
-            client=client,
-        ).train(corpus, input_options)
+        bars = Progress(progress)
+        if base is None:
+            senses = read_inventory(inventory)
+            supervision = read_supervision(labelled, settings, senses)
+            run = Run(settings, checkpoints, threads, bars, supervision, senses, pretrained, client)
+            model = run.train(corpus, input_options)
+        else:
+            model = base if isinstance(base, Model) else load(base)
+            model = adapt_model(model, corpus, input_options, checkpoints.scratch, threads, bars)
         if output is not None:
             model.save(output)
     return model

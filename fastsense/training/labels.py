@@ -1,8 +1,10 @@
 """Stage two: the corpus, labelled wherever the teacher is confident."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
@@ -10,11 +12,18 @@ from fastsense.arrays import ArrayFolder, Arrays, Counts, Ids
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
 from fastsense.progress import Advance
+from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer
-from fastsense.text.tokens import Tokens
+from fastsense.text.tokens import Analysis, Tokens
+from fastsense.wsd.base import Choices
+from fastsense.wsd.scorer import Scorer
 from fastsense.wsd.substitution import Substitution
 
 SLICE_TOKENS = 1 << 17
+SCORER_MARGIN = 0.5  # between the two highest probabilities
+
+# Gives its choices, and for each target the sense that passed the margin test, or -1.
+Teacher: TypeAlias = Callable[[Analysis], tuple[Choices, Ids]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +42,29 @@ class Labels:
         return vars(self)
 
 
-def label_corpus(teacher: Substitution, tokens: Tokens, path: Path, threads: int, advance: Advance) -> Labels:
-    inventory = teacher.senses.inventory
+def substitution_teacher(method: Substitution, forms: Strings) -> Teacher:
+    return partial(method.label, row_of_form=method.words.vocabulary.rows_of(forms))
+
+
+def scorer_teacher(scorer: Scorer, forms: Strings) -> Teacher:
+    row_of_form = scorer.knowledge.vocabulary.rows_of(forms)
+
+    def label(analysis: Analysis) -> tuple[Choices, Ids]:
+        choices = scorer.choose(analysis, row_of_form)
+        best, second = choices.ranked(2).T
+        passed = (second >= 0) & (choices.probabilities[best] - choices.probabilities[second] > SCORER_MARGIN)
+        return choices, np.where(passed, choices.candidates.senses[best], -1)
+
+    return label
+
+
+def label_corpus(
+    teacher: Teacher, inventory: Inventory, tokens: Tokens, path: Path, threads: int, advance: Advance
+) -> Labels:
     analyzer = Analyzer(inventory).prepare(tokens.forms)
-    row_of_form = teacher.words.vocabulary.rows_of(tokens.forms)
 
     def label(part: Tokens) -> Ids:
-        choices, confident = teacher.label(analyzer.analyze(part), row_of_form)
+        choices, confident = teacher(analyzer.analyze(part))
         labels = np.full(len(part), -1, np.int32)
         labels[choices.candidates.positions] = confident
         return labels

@@ -52,7 +52,16 @@ PRESETS = {
     "default": Settings(),
     # The paper uses "the default parameters of word2vec", which in 2014 were these.
     "chen2014": Settings(
-        hs=True, window=5, sample=0, alpha=0.025, epochs=1, smooth=False, delta=0, margin=0.1, focus=0
+        hs=True,
+        window=5,
+        sample=0,
+        alpha=0.025,
+        epochs=1,
+        smooth=False,
+        delta=0,
+        margin=0.1,
+        focus=0,
+        scorer=False,
     ),
     # What the paper states, and otherwise the defaults of gensim, which it used.
     "twe2021": Settings(

@@ -12,7 +12,7 @@ from fastsense.errors import TrainingError
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import Inventory
 from fastsense.memory import usable_bytes
-from fastsense.model import Model
+from fastsense.model import Model, load
 from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.corpus import Corpus, encode_corpus
@@ -21,8 +21,9 @@ from fastsense.text.tokens import Tokens
 from fastsense.topics.model import TopicModel
 from fastsense.topics.topics import Topics
 from fastsense.training import twe
+from fastsense.training.adapting import adapt_scorer
 from fastsense.training.checkpoints import Checkpoints
-from fastsense.training.labels import Labels, label_corpus
+from fastsense.training.labels import Labels, label_corpus, scorer_teacher, substitution_teacher
 from fastsense.training.passes import Passes
 from fastsense.training.pretrained import Pretrained
 from fastsense.training.scorer import is_scorer_wanted, learn_scorer
@@ -31,6 +32,7 @@ from fastsense.training.settings import Settings
 from fastsense.training.terms import learn_terms, suits_experts
 from fastsense.version import VERSION
 from fastsense.wsd.experts.training import Examples
+from fastsense.wsd.scorer import Scorer
 from fastsense.wsd.substitution import Substitution
 
 if TYPE_CHECKING:
@@ -85,10 +87,23 @@ class Run:
             scorer = learn_scorer(
                 model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
             )
-            model = replace(model, scorer=scorer)
+        model = replace(model, scorer=scorer)
         if examples:
             model = twe.with_experts(model, examples, settings, threads, progress)
         return model
+
+    def borrow_scorer(self, tokens: Tokens) -> Scorer | None:
+        """The bundled scorer, adapted to the corpus, if the run is to have it. It knows WordNet 3.0 alone."""
+        settings = self.settings
+        if settings.words_only or not settings.scorer or self.inventory.fingerprint != bundled().fingerprint:
+            return None
+        if saved := self.checkpoints.restored("adapted"):
+            return Scorer.read(saved, self.inventory)
+        bundled_scorer = load().scorer
+        assert bundled_scorer is not None
+        scorer = adapt_scorer(bundled_scorer, tokens, self.threads, self.progress)
+        self.checkpoints.offer("adapted", scorer.arrays)
+        return scorer
 
     def count_words(self, corpus: Corpus) -> tuple[Vocabulary, Ids]:
         if not len(corpus.tokens):
@@ -121,6 +136,7 @@ class Run:
         row_of_form: Ids,
         found: tuple[TopicModel, Ids] | None,
         cased: bool,
+        scorer: Scorer | None,
     ) -> Model:
         settings = self.settings
         initial = (
@@ -132,7 +148,7 @@ class Run:
             self.history["word_losses"] = passes.train_words(advance)
         labels = None
         if settings.sense_epochs and not settings.words_only and not self.inventory.is_literal:
-            labels = self.start_senses(passes, WordVectors(vocabulary, passes.skipgram.word_inputs))
+            labels = self.start_senses(passes, WordVectors(vocabulary, passes.skipgram.word_inputs), scorer)
             with self.progress.stage("Sense vectors", settings.sense_epochs * len(tokens)) as advance:
                 self.history["sense_losses"] = passes.train_jointly(labels, advance)
         topics = found and self.learn_topics(passes, vocabulary, *found)
@@ -162,16 +178,20 @@ class Run:
         )
         return twe.learn_topics(vocabulary, model, partition, self.threads, self.progress, self.client)
 
-    def start_senses(self, passes: Passes, words: WordVectors) -> Labels:
+    def start_senses(self, passes: Passes, words: WordVectors, scorer: Scorer | None) -> Labels:
         """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""
         glosses = from_glosses(words, self.inventory, self.settings)
         if saved := self.checkpoints.restored("labels"):
             labels = Labels.read(saved, len(passes.tokens), self.inventory)
         else:
             with self.progress.stage("Labelling", len(passes.tokens)) as advance:
-                teacher = Substitution(words, glosses, backoff=False)
-                path = self.checkpoints.scratch / "senses.bin"
-                labels = label_corpus(teacher, passes.tokens, path, self.threads, advance)
+                forms, path = passes.tokens.forms, self.checkpoints.scratch / "senses.bin"
+                teacher = (
+                    scorer_teacher(scorer, forms)
+                    if scorer
+                    else substitution_teacher(Substitution(words, glosses, backoff=False), forms)
+                )
+                labels = label_corpus(teacher, self.inventory, passes.tokens, path, self.threads, advance)
             self.checkpoints.offer("labels", labels.arrays)
         self.history["labelled_tokens"] = int(labels.counts.sum())
         passes.add_senses(labels, starting_rows(glosses, labels.senses, self.settings))

@@ -57,12 +57,12 @@ def unbroken(news, tmp_path_factory):
     return path
 
 
-@pytest.mark.parametrize("stage", ["Reading", "Word vectors", "Labelling", "Sense vectors"])
+@pytest.mark.parametrize("stage", ["Reading", "Adapting", "Word vectors", "Labelling", "Sense vectors"])
 def test_a_resumed_run_equals_an_unbroken_one(news, unbroken, tmp_path, monkeypatch, stage):
     interrupt(monkeypatch, stage)
     with pytest.raises(KeyboardInterrupt):
         fastsense.train(iter(news), tmp_path, **OPTIONS)
-    assert (tmp_path / CHECKPOINT_FOLDER).exists() == (stage != "Reading")
+    assert (tmp_path / CHECKPOINT_FOLDER).exists() == (stage not in ("Reading", "Adapting"))
     if stage == "Sense vectors":
         monkeypatch.delattr(stages, "label_corpus")  # finished work is not done again
     model = fastsense.train(iter(news), tmp_path, resume=True, **OPTIONS)

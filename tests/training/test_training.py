@@ -37,7 +37,15 @@ def test_senses_learn_what_their_glosses_do_not_say(preset):
         "The {} of the {} and the bass of the {}.".format(*rng.choice(words, 3, replace=False))
         for words in [*topics.values()] * 1500
     ]
-    options = {"preset": preset, "dim": 12, "window": 8, "sample": 0, "margin": 0.001, "threads": 1}
+    options = {
+        "preset": preset,
+        "dim": 12,
+        "window": 8,
+        "sample": 0,
+        "margin": 0.001,
+        "scorer": False,
+        "threads": 1,
+    }
     model = fastsense.train(texts, **options)
     keyed = model.to_gensim("senses")
     labelled = [

@@ -1,0 +1,31 @@
+"""Fitting a finished model's scorer to unlabelled text."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fastsense.errors import ModelError, TrainingError
+from fastsense.model import Model
+from fastsense.progress import Progress
+from fastsense.text.corpus import encode_corpus
+from fastsense.text.sources import InputOptions, Source
+from fastsense.text.tokens import Tokens
+from fastsense.wsd.scorer import Scorer
+from fastsense.wsd.scorer.adaptation import adapt
+
+
+def adapt_scorer(scorer: Scorer, tokens: Tokens, threads: int, progress: Progress) -> Scorer:
+    with progress.stage("Adapting", len(tokens)) as advance:
+        return adapt(scorer, tokens, threads, advance)
+
+
+def adapt_model(
+    model: Model, source: Source, options: InputOptions, scratch: Path, threads: int, progress: Progress
+) -> Model:
+    """The same vectors, with a scorer that expects the senses of this text."""
+    if model.scorer is None:
+        raise ModelError("Only a model that holds the shared scorer can be adapted. Try --from default.")
+    tokens = encode_corpus(source, options, scratch, threads, progress, model.inventory).tokens
+    if not len(tokens):
+        raise TrainingError("The corpus is empty. Check its path and its format.")
+    scorer = adapt_scorer(model.scorer, tokens, threads, progress)
+    return replace(model, scorer=scorer, history={"adapted_to_tokens": len(tokens), "from": model.history})
