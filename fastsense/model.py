@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 # Each method, best first, and how to train a model that holds it.
 METHODS = {
-    "best": "with --labelled and --scorer",
+    "best": "with --scorer, and for another WordNet also --labelled",
     "twe": "with --topics and --labelled",
     "experts": "with --labelled",
     "s2c": "without --words-only",

@@ -37,7 +37,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 @click.option(
     "--scorer/--no-scorer",
     default=None,
-    help="Whether --labelled trains a shared scorer too. Default: from 100,000 labelled words.",
+    help="--scorer trains a new one on any --labelled text; --no-scorer leaves out the method best.",
 )
 @click.option("--topics", type=int, metavar="K", help="Also learn K topics, and word vectors for each.")
 @click.option("--topic-epochs", type=int, help="Passes over each topic's documents.")

@@ -1,5 +1,7 @@
 """The stage that learns a shared scorer from labelled text."""
 
+import logging
+
 from fastsense.embedding.words import WordVectors
 from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled
@@ -12,7 +14,13 @@ LEAST_INSTANCES = 100_000  # a scorer starts from nothing, and about half of Sem
 
 
 def is_scorer_wanted(labelled: Labelled, settings: Settings) -> bool:
-    return len(labelled) >= LEAST_INSTANCES if settings.scorer is None else settings.scorer
+    if settings.scorer is None and len(labelled) < LEAST_INSTANCES:
+        logging.getLogger("fastsense").warning(
+            f"The {len(labelled):,} labels go to `--method experts` alone. "
+            f"To train `best` anew takes {LEAST_INSTANCES:,}: add SemCor to --labelled."
+        )
+        return False
+    return settings.scorer is not False
 
 
 def learn_scorer(

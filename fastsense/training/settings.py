@@ -26,7 +26,9 @@ class Settings(SkipGramSettings, ExpertSettings):
     margin: float = 0.15  # a sense is trusted if its cosine beats the runner-up's by more than this
     focus: float = 2.0  # how many more times a word counts in its own context
     sense_epochs: int = 1
-    scorer: bool | None = None  # whether labelled text also trains a shared scorer; None if there is enough
+    # False: no shared scorer. Otherwise the bundled one teaches the senses and is copied, unless labelled
+    # text trains another: any amount if True, and enough of it if None.
+    scorer: bool | None = None
     topics: int = 0
     topic_epochs: int = 1
     independent_topics: bool = False  # whether they start at random, not from the global vectors

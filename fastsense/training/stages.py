@@ -82,7 +82,8 @@ class Run:
             if self.labelled and suits_experts(self.labelled)
             else None
         )
-        model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased)
+        scorer = self.borrow_scorer(tokens)
+        model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased, scorer)
         if self.labelled and is_scorer_wanted(self.labelled, settings) and not self.inventory.is_literal:
             scorer = learn_scorer(
                 model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
@@ -95,7 +96,7 @@ class Run:
     def borrow_scorer(self, tokens: Tokens) -> Scorer | None:
         """The bundled scorer, adapted to the corpus, if the run is to have it. It knows WordNet 3.0 alone."""
         settings = self.settings
-        if settings.words_only or not settings.scorer or self.inventory.fingerprint != bundled().fingerprint:
+        if settings.words_only or settings.scorer is False or self.inventory.fingerprint != bundled().fingerprint:
             return None
         if saved := self.checkpoints.restored("adapted"):
             return Scorer.read(saved, self.inventory)
