@@ -10,7 +10,7 @@ from fastsense.inventory.inventory import Inventory
 from fastsense.training.labels import Labels
 from fastsense.training.settings import Settings
 
-LEARNED_WEIGHT = 0.5  # of a learned row, against 1 for the smoothed gloss
+LEARNED_WEIGHT = 1.0  # of a learned row, against 1 for the smoothed gloss
 
 
 def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -> SenseVectors:

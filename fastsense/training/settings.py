@@ -23,7 +23,7 @@ class Settings(SkipGramSettings, ExpertSettings):
     words_only: bool = False
     smooth: bool = True  # whether glosses are mixed with their neighbours', in a centred space
     delta: float = -1.0  # a gloss word counts if its cosine with the lemma is above this
-    margin: float = 0.15  # a sense is trusted if its cosine beats the runner-up's by more than this
+    margin: float = 0.1  # a sense is trusted if its cosine beats the runner-up's by more than this
     focus: float = 2.0  # how many more times a word counts in its own context
     sense_epochs: int = 1
     # False: no shared scorer. Otherwise the bundled one teaches the senses and is copied, unless labelled

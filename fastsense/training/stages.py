@@ -96,7 +96,11 @@ class Run:
     def borrow_scorer(self, tokens: Tokens) -> Scorer | None:
         """The bundled scorer, adapted to the corpus, if the run is to have it. It knows WordNet 3.0 alone."""
         settings = self.settings
-        if settings.words_only or settings.scorer is False or self.inventory.fingerprint != bundled().fingerprint:
+        if (
+            settings.words_only
+            or settings.scorer is False
+            or self.inventory.fingerprint != bundled().fingerprint
+        ):
             return None
         if saved := self.checkpoints.restored("adapted"):
             return Scorer.read(saved, self.inventory)

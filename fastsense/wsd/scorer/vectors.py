@@ -14,7 +14,7 @@ from fastsense.embedding.words import WordVectors
 from fastsense.wsd.scorer.knowledge import Knowledge
 from fastsense.wsd.scorer.tables import Quantised
 
-# For S2C, as in the preset `default`.
+# For S2C. Gloss vectors alone need a wider margin than trained sense vectors.
 MARGIN = 0.15
 FOCUS = 2.0
 
