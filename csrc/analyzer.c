@@ -63,6 +63,16 @@ static int32_t name_entry(const fs_sentence *sentence, int64_t at) {
     return found->word_kind & FS_ACRONYM && !is_acronym(sentence, at) ? -1 : found->name;
 }
 
+/* "Apple released", "Apple's". The capital of a first word says nothing, so the word's habits decide. */
+static bool opens_as_name(const fs_sentence *sentence, int64_t at) {
+    if (at > sentence->start + (fs_tag_at(sentence, at - 1) == FS_PUNCT) || sentence->caseless) return false;
+    unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, fs_candidates_at(sentence, at)->own[FS_NOUN]);
+    unsigned next = fs_tag_at(sentence, at + 1);
+    if (next == FS_ADV) next = fs_tag_at(sentence, at + 2);
+    return kind & FS_OFTEN_A_NAME && fs_shape_at(sentence, at) != FS_LOWER && sentence->out.tags[at] < FS_OPEN_TAGS &&
+           (next == FS_VERB || next == FS_AUX || fs_token_is(sentence, at + 1, "'s"));
+}
+
 static void take_word(const fs_sentence *sentence, int64_t at) {
     const fs_candidates *found = fs_candidates_at(sentence, at);
     uint8_t *tag = &sentence->out.tags[at];
@@ -72,7 +82,7 @@ static void take_word(const fs_sentence *sentence, int64_t at) {
         *tag = FS_PROPN;
         return;
     }
-    if (is_acronym(sentence, at)) *tag = FS_PROPN;
+    if (is_acronym(sentence, at) || opens_as_name(sentence, at)) *tag = FS_PROPN;
     /* "European" in "European Commission" */
     if (*tag == FS_PROPN && fs_entry_kind(sentence->analyzer->lexicon, found->own[FS_ADJ]) & FS_MOSTLY_NAMED &&
         (fs_tag_at(sentence, at + 1) == FS_PROPN || found->name < 0) && !found->word_kind)

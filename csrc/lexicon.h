@@ -8,7 +8,8 @@
 #include "tags.h"
 
 /* As `EntryKind` and `WordKind` in fastsense/text/lexicon.py. */
-enum { FS_COMMON = 1, FS_NAMED = 2, FS_MOSTLY_NAMED = 4, FS_SOMEONE = 8, FS_ANYONE = 16 };
+enum { FS_COMMON = 1, FS_NAMED = 2, FS_MOSTLY_NAMED = 4, FS_SOMEONE = 8, FS_ANYONE = 16,
+       FS_OFTEN_A_NAME = 32 };
 enum { FS_FUNCTION_WORD = 1, FS_ONLY_ENGLISH = 2, FS_FOREIGN = 4, FS_TITLE = 8,
        FS_SENSELESS = 16, FS_ACRONYM = 32 };
 

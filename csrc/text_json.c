@@ -112,7 +112,7 @@ static const uint8_t *read_record(const uint8_t *at, const uint8_t *end, const u
         if (!(at = read_string(next, end, &key)) || !(at = expect(at, end, ':'))) return NULL;
         const uint8_t *name = key.data + texts->size, *value = at;
         bool is_text = spells(name, key.size - texts->size, field, field_size);
-        bool is_id = spells(name, key.size - texts->size, "id", 2);
+        bool is_id = key.size - texts->size == 2 && (name[0] | 32) == 'i' && (name[1] | 32) == 'd';
         bool is_null = end - at >= 4 && !memcmp(at, "null", 4);
         if (is_text) found = true, texts->size = text_start;
         if (is_null) at += 4;

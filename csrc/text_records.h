@@ -21,7 +21,14 @@ typedef struct {
     int columns, text_column, id_column;
 } fs_table;
 
-typedef enum { FS_ROW_READ, FS_ROW_UNFINISHED, FS_ROW_TOO_WIDE, FS_ROW_TOO_SHORT, FS_ROW_STRAY_QUOTE } fs_row_status;
+typedef enum {
+    FS_ROW_READ,
+    FS_ROW_UNFINISHED,
+    FS_ROW_TOO_WIDE,
+    FS_ROW_TOO_SHORT,
+    FS_ROW_STRAY_QUOTE,
+    FS_ROW_HOLDS_ROWS,
+} fs_row_status;
 
 /* Reads rows until it has passed `enough` bytes, and skips empty ones. The text may stop in the middle of a row
  * unless it is `complete`. Sets `used` to the end of the last good row, and returns the status of the next. */

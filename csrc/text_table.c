@@ -44,6 +44,17 @@ static fs_row_status read_cell(cursor *in, cell *found) {
     return FS_ROW_READ;
 }
 
+/* In TSV without quoting, a text that starts with a quote and a later one that ends with one look like one cell. */
+static bool holds_rows(cell found, fs_table table) {
+    if (!found.quoted || table.separator != '\t' || !memchr(found.start, '\t', found.end - found.start)) return false;
+    int64_t tabs = 0, breaks = 0;
+    for (const uint8_t *at = found.start; at < found.end; at++) {
+        tabs += *at == '\t';
+        breaks += (*at == '\n' || *at == '\r') && at[1] != '\n' && at[1] != '\r'; /* the closing quote follows */
+    }
+    return breaks && tabs == breaks * (table.columns - 1);
+}
+
 /* Leaves `text->start` NULL if the row is empty. */
 static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) {
     bool filled = false, too_wide = false;
@@ -53,6 +64,7 @@ static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) 
         cell found;
         fs_row_status status = read_cell(in, &found);
         if (status != FS_ROW_READ) return status;
+        if (holds_rows(found, table)) return FS_ROW_HOLDS_ROWS;
         bool has_content = skip_spaces(found.start, found.end) < found.end;
         filled |= has_content || (found.quoted && table.columns == 1);
         too_wide |= has_content && column >= table.columns;

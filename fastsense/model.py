@@ -19,7 +19,7 @@ from fastsense.embedding.words import WordVectors
 from fastsense.errors import InputError, ModelError, NotFoundError, SettingsError
 from fastsense.files import replacing
 from fastsense.inventory import bundled
-from fastsense.inventory.inventory import Inventory
+from fastsense.inventory.inventory import POS_LETTERS, Inventory
 from fastsense.tagging.results import Sense, by_document
 from fastsense.tagging.tagger import Tagger
 from fastsense.text.analyzer import Analyzer
@@ -181,8 +181,8 @@ class Model:
         client: "Cluster | None" = None,
     ) -> Iterator[list[Sense]]:
         """`tag` for each text: lazy, in order, in bounded memory, on all cores or a Dask client's workers."""
-        if isinstance(texts, str):
-            raise InputError("tag_many takes many texts. For one, call tag.")
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
+            raise InputError("tag_many takes an iterable of texts. For one text, call tag.")
         tagger = self.tagger(method, backoff, top, min_score, client)
         return by_document(tagger.map(lambda tagged: tagged, read_texts(texts), threads))
 
@@ -201,6 +201,8 @@ class Model:
         self, queries: Sequence[str], topn: int = 10, among: str = "words", topic: int | None = None
     ) -> list[Neighbours]:
         """`most_similar` for each query, several times faster than a loop."""
+        if isinstance(queries, str):
+            raise InputError("most_similar_many takes a list of queries. For one, call most_similar.")
         check_whole("topn", topn, 1, 2**31)
         searched = self.table(among, topic)
         located = [
@@ -215,7 +217,7 @@ class Model:
 
         For two bare words or senses it is their cosine.
         """
-        if "[" not in first + second:
+        if "[" not in f"{first}{second}" and measure in ("best", "word"):
             return float(normalise(self.vector(first)) @ normalise(self.vector(second)))
         (found,) = self.similarities([(first, second)], measure)
         if np.isnan(found):
@@ -248,10 +250,11 @@ class Model:
         binary: bool = False,
         topic: int | None = None,
     ) -> None:
-        """Writes the word or sense vectors in word2vec's format."""
+        """Writes the word or sense vectors in word2vec's format: the binary one also for a `.bin` file."""
         table = self.table(what, topic)
-        with replacing(Path(path)) as stream:
-            table.write_word2vec(stream, binary)
+        path = Path(path).expanduser()
+        with replacing(path) as stream:
+            table.write_word2vec(stream, binary or ".bin" in path.suffixes[-2:])
 
     def info(self) -> dict[str, Any]:
         """What the model holds, how it was made, and which instruction set runs."""
@@ -288,7 +291,7 @@ class Model:
             held = {"scorer": self.scorer}
         own = {"inventory": self.inventory} if self.inventory.wording else {}
         storage.save_model(
-            Path(path),
+            Path(path).expanduser(),
             {"inventory": self.inventory.fingerprint, "history": self.history},
             {name: part.arrays() for name, part in {**held, **own, **layer_parts(self.glossaries)}.items()},
         )
@@ -327,9 +330,14 @@ class Model:
         if row < 0:  # as the tokeniser would spell it
             row = int(vocabulary.rows_of(from_sentences([[[query]]]).forms)[0])
         if row < 0:
+            lemma = "_".join(query.lower().split())
+            names = (f"{lemma}.{pos}.01" for pos in POS_LETTERS)
+            hint = next(
+                (f" Try its sense {name}." for name in names if self.inventory.find_sense(name) >= 0), ""
+            )
             raise NotFoundError(
                 f"{query!r} is no sense of the inventory and is not in the vocabulary, "
-                "which holds only the words seen at least min_count times in training."
+                f"which holds only the words seen at least min_count times in training.{hint}"
             )
         return self.words.table, row
 
@@ -338,7 +346,9 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     """Maps a saved model into memory: the bundled one, if the path is left out or is the string "default"."""
     if path == "default" and Path(path, storage.MANIFEST).exists():
         raise ModelError("`default` names the bundled model, and also one here. Say ./default for that one.")
-    saved = storage.open_model(DEFAULT_FOLDER if path is None or path == "default" else Path(path))
+    saved = storage.open_model(
+        DEFAULT_FOLDER if path is None or path == "default" else Path(path).expanduser()
+    )
     inventory = (
         Inventory.read(saved.part("inventory"), worded=True) if saved.holds("inventory") else bundled()
     )

@@ -51,6 +51,8 @@ class MarkedTexts:
 def similarities(model: "Model", pairs: Sequence[tuple[str, str]], measure: str) -> Floats:
     if measure not in MEASURES:
         raise SettingsError(f"There is no measure {measure!r}. Choose from: {', '.join(MEASURES)}.")
+    if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+        raise InputError("similarities takes a list of pairs of texts. For one pair, call similarity.")
     found = np.empty(len(pairs), np.float32)
     for start in range(0, len(pairs), BATCH_PAIRS):
         batch = pairs[start : start + BATCH_PAIRS]

@@ -76,6 +76,16 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     return manifest
 
 
+def is_model_folder(path: Path) -> bool:
+    """Whether a model is saved here, or being trained."""
+    return (path / CHECKPOINT_FOLDER).exists() or ((path / MANIFEST).exists() and any(path.glob("arrays-*")))
+
+
+def belongs_to_model(file: Path) -> bool:
+    in_arrays = any(ARRAYS_FOLDER.fullmatch(folder.name) for folder in file.parents)
+    return in_arrays or (file.name == MANIFEST and is_model_folder(file.parent))
+
+
 def check_destination(path: Path) -> None:
     """Raises unless a model can be saved here without harm to anything but an older model."""
     nearest = next(folder for folder in (path, *path.absolute().parents) if folder.exists())

@@ -28,6 +28,12 @@ def test_word_vectors_alone_name_the_option_that_left_out_senses(small_model):
 def test_mistaken_calls_are_explained(small_model):
     with pytest.raises(InputError, match="call tag"):
         small_model.tag_many("one text")
+    with pytest.raises(InputError, match="call most_similar"):
+        small_model.most_similar_many("bank")
+    with pytest.raises(InputError, match="call similarity"):
+        small_model.similarities(("a [bank]", "a [fire]"))
+    with pytest.raises(SettingsError, match="measure"):
+        small_model.similarity("bank", "fire", "bogus")
     with pytest.raises(InputError, match="bytes"):
         small_model.tag(b"bytes")
     with pytest.raises(SettingsError, match="s2c"):

@@ -4,7 +4,7 @@ from dataclasses import asdict
 import click
 
 from fastsense import evaluation
-from fastsense.cli.options import method_options, model_option
+from fastsense.cli.options import check_backoff, method_options, model_option
 from fastsense.evaluation.run import NAMES, check_benchmark
 from fastsense.model import load
 
@@ -36,6 +36,8 @@ def evaluate(
             "To compare a model with a file, use --against."
         )
     model = load(model_path) if predictions is None else None
+    if model:
+        check_backoff(model, method, backoff)
     reports: list[dict[str, object]] = []
     for benchmark in benchmarks:
         if model:

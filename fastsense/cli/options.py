@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from fastsense.model import METHODS
+from fastsense.model import METHODS, Model
 from fastsense.text.options import DOCUMENT_UNITS, INPUT_FORMATS
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -14,6 +14,11 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def check_backoff(model: Model, method: str | None, backoff: bool) -> None:
+    if not backoff and (method or model.methods[0]) not in ("s2c", "l2r"):
+        raise click.UsageError("--no-backoff is for --method s2c or --method l2r. Add one of them.")
 
 
 def one_of(choices: Any) -> click.Choice[str]:

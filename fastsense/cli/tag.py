@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from fastsense.cli.options import (
+    check_backoff,
     input_options,
     method_options,
     model_option,
@@ -13,11 +14,14 @@ from fastsense.cli.options import (
     scheduler_option,
     threads_option,
 )
+from fastsense.cli.outputs import check_output
 from fastsense.files import replacing
 from fastsense.model import load
 from fastsense.tagging.formats import FORMATS
 from fastsense.tagging.page import PAGE_TOP
 from fastsense.text.sources import InputOptions, read_blocks, read_texts
+
+ENDINGS = {f".{name}": name for name in FORMATS} | {".json": "jsonl", ".ndjson": "jsonl", ".htm": "html"}
 
 
 @click.command()
@@ -56,18 +60,30 @@ def tag(
         raise click.UsageError("Give either --text or files, not both.")
     if text is None and not files and sys.stdin.isatty():
         raise click.UsageError("Give files to tag, --text, or - for standard input.")
-    inputs = (*files, glossary) if glossary else files
-    if output and output.is_file() and any(path.is_file() and output.samefile(path) for path in inputs):
-        raise click.UsageError(f"{output} is also the input. Choose another output.")
-    if form is None:
-        endings = [ending.lower()[1:] for ending in output.suffixes] if output else []
-        form = next((ending for ending in reversed(endings) if ending in FORMATS), "table")
+    if text is None:
+        files = files or (Path("-"),)
+    else:
+        options.check_no_files()
+    output = None if str(output) == "-" else output
+    if output:
+        check_output(output, (*files, glossary) if glossary else files)
+    form = form or _format_of(output)
     if top is None:
         top = PAGE_TOP if form == "html" else 1
     model = load(model_path).with_glossary(glossary) if glossary else load(model_path)
+    check_backoff(model, method, backoff)
     tagger = model.tagger(method, backoff, top, min_score, client)
-    blocks = read_blocks(files or "-", options) if text is None else read_texts([text], options.pretokenized)
+    blocks = read_blocks(files, options) if text is None else read_texts([text], options.pretokenized)
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for chunk in FORMATS[form](tagger, blocks, threads):
             stream.write(chunk)
         stream.flush()
+
+
+def _format_of(output: Path | None) -> str:
+    for ending in reversed([ending.lower() for ending in output.suffixes] if output else []):
+        if ending in (".csv", ".tsv", ".xlsx"):
+            raise click.UsageError(f"There is no output format {ending[1:]}. Choose one with --format.")
+        if ending in ENDINGS:
+            return ENDINGS[ending]
+    return "table"

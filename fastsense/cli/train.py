@@ -24,7 +24,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 @click.option("--alpha", type=float, help="The first learning rate.")
 @click.option("--min-count", type=int, help="Leave out words seen less often.")
 @click.option("--delta", type=float, help="Keep the gloss words whose cosine with the lemma is above this.")
-@click.option("--margin", type=float, help="Trust a sense whose cosine beats the next by more than this.")
+@click.option("--margin", type=float, help="S2C and L2R trust a sense whose cosine beats the next by this.")
 @click.option(
     "--inventory", metavar="PATH", help="Other senses: a WordNet folder, a glossary table, or wn:LEXICON."
 )

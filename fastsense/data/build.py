@@ -6,13 +6,14 @@ from itertools import chain
 from pathlib import Path
 
 from fastsense.arrays import write_arrays
+from fastsense.data.names import frequent_names
 from fastsense.data.tagger_training import train_tagger
 from fastsense.datasets import data_path
 from fastsense.errors import FastsenseError
 from fastsense.inventory import BUNDLED_FOLDER
 from fastsense.inventory.wordnet import read_wordnet
-from fastsense.text.analyzer import TAGGER_FOLDER
 from fastsense.text.annotated import semcor
+from fastsense.text.lexicon import TAGGER_FOLDER
 
 
 def build(inventory_folder: Path, tagger_folder: Path) -> None:
@@ -25,6 +26,7 @@ def build(inventory_folder: Path, tagger_folder: Path) -> None:
     tagger = train_tagger(documents, wordnet)
     write_arrays(inventory_folder, replace(wordnet, wording=None).arrays())  # definitions would add half
     write_arrays(tagger_folder, tagger.arrays())
+    write_arrays(tagger_folder, frequent_names(data_path("wikipedia"), wordnet).arrays("names"))
     shutil.copyfile(wordnet_folder / "LICENSE", inventory_folder / "LICENSE")
     shutil.copyfile(semcor_folder / "LICENSE", tagger_folder / "LICENSE")
 

@@ -18,11 +18,9 @@ from fastsense.inventory import bundled
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.text.given import overlay
-from fastsense.text.lexicon import lexicon_of
+from fastsense.text.lexicon import TAGGER_FOLDER, lexicon_of
 from fastsense.text.terms import PreparedTerms, TermFinder
 from fastsense.text.tokens import Analysis, Tokens
-
-TAGGER_FOLDER = Path(__file__).parents[1] / "data" / "tagger"
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,16 +2,19 @@
 
 from enum import IntFlag
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.analyzer import Lexicon
-from fastsense.arrays import Bytes, Ids
+from fastsense.arrays import ArrayFolder, Bytes, Ids
 from fastsense.inventory.inventory import Inventory, Relation, SenseFlag
 from fastsense.strings import Strings
 from fastsense.text import function_words
+from fastsense.text.tokens import Tag
 
+TAGGER_FOLDER = Path(__file__).parents[1] / "data" / "tagger"
 PERSON_LEXFILE = 18  # noun.person
 ACRONYMS = ("us", "it", "who")  # function words that are names when written in capitals
 TITLES = ("mr", "mr.", "mrs", "mrs.", "ms", "ms.", "dr", "dr.", "prof.")
@@ -25,6 +28,7 @@ class EntryKind(IntFlag):
     MOSTLY_NAMED = 4  # the first one is
     SOMEONE = 8  # some sense is a particular person
     ANYONE = 16  # a name that many people bear, so WordNet's bearers are unlikely to be meant
+    OFTEN_A_NAME = 32  # see fastsense/data/names.py
 
 
 class WordKind(IntFlag):
@@ -86,4 +90,7 @@ def _entry_kinds(inventory: Inventory) -> Bytes:
     kinds[entries] |= EntryKind.NAMED.value
     kinds[entries[people]] |= EntryKind.SOMEONE.value
     kinds[entries[people & is_first & ~famous]] |= EntryKind.ANYONE.value
+    lemmas = inventory.lemmas.find_all(Strings.read(ArrayFolder(TAGGER_FOLDER), "names"))
+    nouns = inventory.lemma_entries[lemmas[lemmas >= 0], Tag.NOUN]
+    kinds[nouns[nouns >= 0]] |= EntryKind.OFTEN_A_NAME.value
     return kinds

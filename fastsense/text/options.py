@@ -33,3 +33,11 @@ class InputOptions:
             raise SettingsError(
                 f"Unknown encoding {self.encoding!r}. Common ones are utf-8, utf-16, cp1252 and latin-1."
             ) from None
+
+    def check_no_files(self) -> None:
+        """Refuses the options that would be ignored for texts that are given as they are."""
+        for name in "input_format", "documents", "field":
+            if getattr(self, name) != getattr(InputOptions, name):
+                raise SettingsError(
+                    f"{name} applies to files. A text that is given directly is one document."
+                )

@@ -57,6 +57,7 @@ def read_blocks(source: Source, options: InputOptions, threads: int = 1) -> Bloc
     head = list(islice(items, 1))
     if head and isinstance(head[0], os.PathLike):
         return _read_paths(chain(head, items), options, threads)
+    options.check_no_files()
     if head and isinstance(head[0], list | tuple):
         return Blocks(read_token_lists(chain(head, items)))
     if head and _names_file(head[0]):

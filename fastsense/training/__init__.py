@@ -11,7 +11,7 @@ from fastsense.model import Model, load
 from fastsense.parallel import thread_count
 from fastsense.progress import Progress
 from fastsense.text.sources import InputOptions, Source
-from fastsense.training.settings import choose_settings
+from fastsense.training.settings import check_needed, choose_settings
 
 if TYPE_CHECKING:
     from fastsense.integrations.dask import Cluster
@@ -64,10 +64,13 @@ def train(
             raise SettingsError(
                 f"Adapting a model trains no vectors, so {given[0]} does not apply. Leave it out."
             )
+    check_needed(options, settings, has_labels=bool(labelled))
     pretrained = None if vectors is None else Pretrained.read(Path(vectors))
     if pretrained:
         settings = replace(settings, dim=pretrained.dim(options.get("dim")))
-    with workspace(None if output is None else Path(output), resume, 60 * checkpoint_minutes) as checkpoints:
+    with workspace(
+        None if output is None else Path(output).expanduser(), resume, 60 * checkpoint_minutes
+    ) as checkpoints:
         bars = Progress(progress)
         if base is None:
             senses = read_inventory(inventory)

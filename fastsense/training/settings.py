@@ -104,3 +104,15 @@ def choose_settings(preset: str, overrides: dict[str, Any]) -> Settings:
             raise SettingsError("--words-only stops before topics are found. Leave out one of the two.")
         given["topics"] = 0
     return replace(PRESETS[preset], **given)
+
+
+def check_needed(overrides: dict[str, Any], settings: Settings, has_labels: bool) -> None:
+    """Refuses a setting whose stage will not run."""
+    idle = {field.name: "--labelled" for field in fields(ExpertSettings) if not has_labels}
+    if not settings.topics:
+        idle |= dict.fromkeys(
+            ("topic_epochs", "independent_topics", "top_topics", "topic_context"), "--topics"
+        )
+    for name, option in idle.items():
+        if overrides.get(name) is not None:
+            raise SettingsError(f"{name} has no effect without {option}. Add that, or leave it out.")

@@ -14,8 +14,6 @@ def read_supervision(given: LabelledPaths, settings: Settings, inventory: Invent
     """Reads the files, if there are any, and reports the labels that had to be left out."""
     paths = labelled_paths(given)
     if not paths:
-        if settings.syntax:
-            raise SettingsError("--syntax is a feature of the experts, which need --labelled.")
         return None
     if settings.words_only:
         raise SettingsError("--words-only stops before labelled text is used. Leave out one of the two.")

@@ -85,6 +85,15 @@ def test_info_shows_the_instruction_set(small_model_path, each_isa):
         ("tag -m {model} --text a -o no/folder", "no/folder"),
         ("similar -m {model} xqzzy", "min_count"),
         ("export {model} .", "directory"),
+        ("tag . -o mine.txt", "inside the input folder"),
+        ("export {model} {model}/model.json", "part of a model"),
+        ("tag --text a -o out.csv", "--format"),
+        ("tag --text a --no-backoff", "s2c"),
+        ("tag --text a --documents line", "applies to files"),
+        ("tag mine.txt --field review --format jsonl", "--input-format"),
+        ("train {news} -o new --cost 5", "--labelled"),
+        ("train {news} -o new --topic-epochs 5", "--topics"),
+        ("similar interest_rate", "interest_rate.n.01"),
         ("tagg", "No such command"),
     ],
 )
@@ -109,3 +118,36 @@ def test_a_closed_pipe_ends_quietly(small_model_path, news_path):
         assert process.stdout.read(6) == b'{"id":'
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_standard_input_and_gold_keys_are_not_overwritten(unified_file):
+    gold = unified_file.with_name("tiny.gold.key.txt")
+    before = gold.read_text(), unified_file.read_text()
+    assert "right answers" in run("tag", unified_file, "-o", gold).stderr
+    with unified_file.open() as stdin:
+        result = subprocess.run([*FASTSENSE, "tag", "-o", unified_file], stdin=stdin, capture_output=True)
+    assert b"also the input" in result.stderr
+    assert (gold.read_text(), unified_file.read_text()) == before
+
+
+def test_a_model_inside_the_corpus_is_not_read_as_text(news_path, tmp_path):
+    (tmp_path / "news.txt").write_bytes(news_path.read_bytes())
+    command = "train", tmp_path, "-o", tmp_path / "model", "--words-only", "--threads=1", *QUICK
+    run(*command)
+    first = files_of(tmp_path / "model")
+    assert run(*command).exit_code == 0
+    assert files_of(tmp_path / "model") == first != {}
+
+
+def test_an_outputs_name_chooses_its_form(small_model, small_model_path, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"ID": 7, "text": "a lake"}')
+    run("tag", tmp_path / "in.jsonl", "-o", tmp_path / "out.json")
+    assert json.loads((tmp_path / "out.json").read_text())["id"] == 7
+    assert "lake.n.01" in run("tag", "--text", "a lake", "-o", "-").stdout
+    run("export", small_model_path, tmp_path / "words.bin")
+    assert small_model.words.vectors[0].tobytes() in (tmp_path / "words.bin").read_bytes()
+
+
+def test_a_stray_quote_never_merges_the_rows_of_a_tsv(tmp_path):
+    (tmp_path / "t.tsv").write_text('id\ttext\n1\t"I love it\n2\ta river\n3\ta screen of 5"\n4\ta dog\n')
+    assert "line 2: a quote opens a cell" in run("tag", tmp_path / "t.tsv").stderr

@@ -115,6 +115,23 @@ def test_a_name_is_not_the_word_it_looks_like(small_model):
     assert not {"shrub.n.01", "apple.n.01", "apple.n.02"} & set(synsets)
 
 
+@pytest.mark.parametrize(
+    ("text", "common", "is_meant"),
+    [
+        ("Apple released a new phone.", "apple.n.01", False),
+        ('"Apple\'s shares fell."', "apple.n.01", False),
+        ("Amazon also sells books.", "amazon.n.04", False),
+        ("Apple pie is sweet. Water boils.", "water.n.01", True),
+        ("Apples are sweet.", "apple.n.01", True),
+    ],
+)
+def test_a_sentence_may_open_with_a_name(text, common, is_meant):
+    senses = fastsense.load().tag(text, top=20)
+    assert (
+        common in [choice.synset for sense in senses for choice in (sense, *sense.alternatives)]
+    ) == is_meant
+
+
 def test_first_calls_from_several_threads(small_model, small_model_path):
     fastsense.inventory.bundled.cache_clear()
     fresh = fastsense.load(small_model_path)

@@ -10,7 +10,9 @@ QUICK = {"words_only": True, "dim": 8, "epochs": 1, "threads": 1}
 
 def test_every_kind_of_source_gives_the_same_model(news, news_path):
     expected = fastsense.train(news, **QUICK).words.vectors
-    for source in (iter(news), map(str, news), str(news_path), [news_path]):
+    for source in (iter(news), map(str, news)):
+        np.testing.assert_array_equal(fastsense.train(source, **QUICK).words.vectors, expected)
+    for source in (str(news_path), [news_path]):
         np.testing.assert_array_equal(
             fastsense.train(source, documents="line", **QUICK).words.vectors, expected
         )

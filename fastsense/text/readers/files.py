@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
 
+from fastsense import storage
 from fastsense.errors import InputError
 from fastsense.files import CODECS
 from fastsense.parallel import ordered_map
@@ -104,6 +105,8 @@ def _walk(path: Path, above: tuple[tuple[int, int], ...]) -> Iterator[File]:
         if not os.access(path, os.R_OK):
             raise unreadable(path, "Permission denied")
         yield File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)
+    elif above and storage.is_model_folder(path):
+        return  # as in `train . -o model`
     elif (identity := (status.st_dev, status.st_ino)) not in above:  # a link may lead back up
         for child in sorted(path.iterdir(), key=lambda child: child.name):
             if not child.name.startswith(".") and not child.name.lower().endswith(KEY_FILE_ENDING):

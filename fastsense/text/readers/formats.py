@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 
+from fastsense.errors import InputError
 from fastsense.text.blocks import Block, Record
 from fastsense.text.options import ANNOTATED_FORMATS, InputOptions
 from fastsense.text.readers import json_lines, plain, tables, wikiextractor, wikipedia
@@ -49,4 +50,9 @@ def read(plain_name: str, stream: Stream, options: InputOptions) -> Iterator[Blo
         from fastsense.text.annotated import blocks  # tagging a sentence must start fast
 
         return blocks.read(name, stream)
+    if name in (None, "text") and options.field != InputOptions.field:
+        raise InputError(
+            f"{stream.name} is read as plain text, which has no field {options.field!r}. "
+            "Name its form with --input-format."
+        )
     return READERS[name or "text"](stream, options)

@@ -24,7 +24,7 @@ def _positions(first: int, count: int) -> IdMaker:
 def _misfit(position: int, item: object, wanted: str) -> InputError:
     return InputError(
         f"Item {position} is of type {type(item).__name__}, not {wanted}. "
-        "Pass texts, token lists or Path objects, all of one kind."
+        "Items must be all of one kind: texts, or for training also token lists or Path objects."
     )
 
 

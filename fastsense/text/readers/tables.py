@@ -15,12 +15,13 @@ SEPARATORS = ",;\t|"
 HEADER_LINES = 20  # a title and empty rows may come first
 HEADER_BYTES = 2**16
 
-READ, UNFINISHED, TOO_WIDE, TOO_SHORT, STRAY_QUOTE = range(5)  # as `fs_row_status`
+READ, UNFINISHED, TOO_WIDE, TOO_SHORT, STRAY_QUOTE, HOLDS_ROWS = range(6)  # as `fs_row_status`
 FAULTS = {
     UNFINISHED: "a quoted cell is never closed. Is the file cut short?",
     TOO_WIDE: "this row has more cells than the header. Put quotes around a text that holds the separator.",
     TOO_SHORT: "this row ends before the text's column. Put quotes around a text of several lines.",
     STRAY_QUOTE: 'a quoted cell goes on after its closing quote. Write each " inside it as "".',
+    HOLDS_ROWS: "a quote opens a cell that seems to hold whole rows. Save the table as CSV or JSON Lines.",
 }
 
 
