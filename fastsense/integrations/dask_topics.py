@@ -3,21 +3,21 @@
 from fastsense.integrations.dask import Cluster, cluster_map
 from fastsense.progress import Progress
 from fastsense.topics.jobs import Partition, TopicJob
-from fastsense.topics.schedule import plan_threads, topic_sizes
+from fastsense.topics.schedule import Finished, plan_threads
 from fastsense.topics.vectors import TopicalVectors, TopicRows
 
 
 def train_topics_on(
-    cluster: Cluster, partition: Partition, topics: int, progress: Progress
+    cluster: Cluster, partition: Partition, topics: int, progress: Progress, finished: Finished | None = None
 ) -> TopicalVectors:
-    sizes, epochs = topic_sizes(partition, topics), partition.settings.epochs
-    trained = [TopicRows.empty(partition.settings.dim)] * topics
+    kept = finished or Finished()
+    sizes, epochs = kept.sizes_left(partition, topics), partition.settings.epochs
     jobs = ((topic, partition.job(topic)) for topic in plan_threads(sizes, 1))
     with progress.stage("Topical vectors", epochs * int(sizes.sum())) as advance:
         for topic, rows in cluster_map(cluster, _train, jobs, in_order=False):
-            trained[topic] = rows
+            kept.add(topic, rows)
             advance(epochs * int(sizes[topic]))
-    return TopicalVectors.joined(trained, independent=partition.start is None)
+    return kept.joined(partition, topics)
 
 
 def _train(_: None, numbered: tuple[int, TopicJob]) -> tuple[int, TopicRows]:

@@ -34,7 +34,7 @@ def find_wordnet() -> Any:
         except InputError:
             raise InputError(
                 "NLTK finds no WordNet that it may read. Run `python -m nltk.downloader wordnet`.\n"
-                "If conda installed one, NLTK refuses it until you run `chmod -R go-w` on its nltk_data."
+                "NLTK refuses one that conda installed: copy its nltk_data, and run `chmod -R go-w` on that."
             ) from error
         return open_wordnet(folder)
     return installed

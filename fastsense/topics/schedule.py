@@ -16,6 +16,26 @@ from fastsense.topics.vectors import TopicalVectors, TopicRows
 LARGEST_PART = 0.5
 
 
+class Finished:
+    """The topics that have their vectors. A subclass may keep them for a resumed run."""
+
+    def __init__(self) -> None:
+        self.rows: dict[int, TopicRows] = {}
+
+    def add(self, topic: int, rows: TopicRows) -> None:
+        self.rows[topic] = rows
+
+    def sizes_left(self, partition: Partition, topics: int) -> Counts:
+        sizes = topic_sizes(partition, topics)
+        sizes[list(self.rows)] = 0
+        return sizes
+
+    def joined(self, partition: Partition, topics: int) -> TopicalVectors:
+        empty = TopicRows.empty(partition.settings.dim)
+        trained = [self.rows.pop(topic, empty) for topic in range(topics)]
+        return TopicalVectors.joined(trained, independent=partition.start is None)
+
+
 def topic_sizes(partition: Partition, topics: int) -> Counts:
     """The tokens of each topic, but 0 for one that has too few documents to get vectors."""
     lengths = np.diff(document_bounds(partition.tokens))
@@ -33,9 +53,11 @@ def plan_threads(sizes: Counts, threads: int) -> dict[int, int]:
     return {topic: min(threads, math.ceil(sizes[topic] / part)) for topic in order.tolist()}
 
 
-def train_topics(partition: Partition, topics: int, threads: int, progress: Progress) -> TopicalVectors:
-    sizes = topic_sizes(partition, topics)
-    trained = [TopicRows.empty(partition.settings.dim)] * topics
+def train_topics(
+    partition: Partition, topics: int, threads: int, progress: Progress, finished: Finished | None = None
+) -> TopicalVectors:
+    kept = finished or Finished()
+    sizes = kept.sizes_left(partition, topics)
     cores = threading.Semaphore(threads)
     stopping, reporting = threading.Event(), threading.Lock()
 
@@ -49,7 +71,9 @@ def train_topics(partition: Partition, topics: int, threads: int, progress: Prog
 
         def train(topic: int, own_threads: int) -> None:
             try:
-                trained[topic] = partition.job(topic).run(own_threads, report)
+                rows = partition.job(topic).run(own_threads, report)
+                with reporting:
+                    kept.add(topic, rows)
             except BaseException:
                 stopping.set()
                 raise
@@ -69,4 +93,4 @@ def train_topics(partition: Partition, topics: int, threads: int, progress: Prog
                         future.result()
             finally:
                 stopping.set()
-    return TopicalVectors.joined(trained, independent=partition.start is None)
+    return kept.joined(partition, topics)

@@ -21,6 +21,15 @@ class TopicRows:
     def empty(cls, dim: int) -> Self:
         return cls(np.empty(0, np.int32), np.empty(0, np.int64), np.empty((0, dim), np.float32))
 
+    @classmethod
+    def read(cls, folder: ArrayFolder, vocabulary_size: int, dim: int) -> Self:
+        words = folder.read_ids("words", np.int32, None, below=vocabulary_size)
+        return cls(
+            words,
+            folder.read("counts", np.int64, len(words)),
+            folder.read("vectors", np.float32, len(words), dim),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class TopicalVectors:

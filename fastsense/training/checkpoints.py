@@ -15,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from fastsense import storage
 from fastsense.arrays import ArrayFolder, Arrays
@@ -25,6 +25,13 @@ from fastsense.version import VERSION
 
 # Less work than this is done again without asking, as when one stops a run to change an option.
 WORTH_KEEPING_SECONDS = 60
+
+
+class Savable(Protocol):
+    def arrays(self) -> Arrays: ...
+
+
+Result = TypeVar("Result", bound=Savable)
 
 
 class Checkpoints:
@@ -81,6 +88,15 @@ class Checkpoints:
         """States are written in the order of their last offer, so offer one after those that it rests on."""
         self._offered.pop(name, None)
         self._offered[name] = state
+
+    def stage(self, name: str, run: Callable[[], Result], read: Callable[[ArrayFolder], Result]) -> Result:
+        """The result of a stage that is kept only once it has finished."""
+        if saved := self.restored(name):
+            return read(saved)
+        result = run()
+        self.offer(name, result.arrays)
+        self.write_if_due()
+        return result
 
     def withdraw(self, name: str) -> None:
         """Lets go of a state's memory, after writing it if much work would otherwise be at risk."""

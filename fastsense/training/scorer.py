@@ -34,11 +34,9 @@ def learn_scorer(
 ) -> Scorer:
     from fastsense.wsd.scorer.training import Trainer  # SciPy is slow to import
 
-    if saved := checkpoints.restored("scorer"):
-        return Scorer.read(saved, labelled.inventory)
-    scorer = Trainer.of(
-        words, tokens, labelled, labelled.inventory.sense_counts, seed, threads, progress
-    ).train()
-    checkpoints.offer("scorer", scorer.arrays)
-    checkpoints.write_if_due()
-    return scorer
+    counts = labelled.inventory.sense_counts
+    return checkpoints.stage(
+        "scorer",
+        lambda: Trainer.of(words, tokens, labelled, counts, seed, threads, progress).train(),
+        lambda saved: Scorer.read(saved, labelled.inventory),
+    )

@@ -74,9 +74,7 @@ class Run:
         )
         # What can fail on the user's input comes before the long work.
         settings, threads, progress = self.settings, self.threads, self.progress
-        found = None
-        if settings.topics:
-            found = twe.find_topics(tokens, vocabulary, row_of_form, settings, threads, progress)
+        found = self.find_topics(tokens, vocabulary, row_of_form) if settings.topics else None
         examples = (
             Examples.of(self.labelled, settings.syntax)
             if self.labelled and suits_experts(self.labelled)
@@ -90,7 +88,7 @@ class Run:
             )
         model = replace(model, scorer=scorer)
         if examples:
-            model = twe.with_experts(model, examples, settings, threads, progress)
+            model = twe.with_experts(model, examples, settings, self.checkpoints, threads, progress)
         return model
 
     def borrow_scorer(self, tokens: Tokens) -> Scorer | None:
@@ -102,13 +100,23 @@ class Run:
             or self.inventory.fingerprint != bundled().fingerprint
         ):
             return None
-        if saved := self.checkpoints.restored("adapted"):
-            return Scorer.read(saved, self.inventory)
-        bundled_scorer = load().scorer
-        assert bundled_scorer is not None
-        scorer = adapt_scorer(bundled_scorer, tokens, self.threads, self.progress)
-        self.checkpoints.offer("adapted", scorer.arrays)
-        return scorer
+        scorer = load().scorer
+        assert scorer is not None
+        return self.checkpoints.stage(
+            "adapted",
+            lambda: adapt_scorer(scorer, tokens, self.threads, self.progress),
+            lambda saved: Scorer.read(saved, self.inventory),
+        )
+
+    def find_topics(self, tokens: Tokens, vocabulary: Vocabulary, row_of_form: Ids) -> tuple[TopicModel, Ids]:
+        if saved := self.checkpoints.restored("lda"):
+            model, documents = TopicModel.read(saved, vocabulary), len(tokens.document_starts) - 1
+            return model, saved.read_ids("chosen", np.int32, documents, below=len(model), optional=True)
+        model, chosen = twe.find_topics(
+            tokens, vocabulary, row_of_form, self.settings, self.threads, self.progress
+        )
+        self.checkpoints.offer("lda", lambda: {**model.arrays(), "chosen": chosen})
+        return model, chosen
 
     def count_words(self, corpus: Corpus) -> tuple[Vocabulary, Ids]:
         if not len(corpus.tokens):
@@ -181,7 +189,10 @@ class Run:
         partition = twe.partition_corpus(
             passes.tokens, passes.row_of_form, document_topics, self.settings, rows
         )
-        return twe.learn_topics(vocabulary, model, partition, self.threads, self.progress, self.client)
+        finished = twe.CheckpointedTopics(self.checkpoints, vocabulary, self.settings)
+        return twe.learn_topics(
+            vocabulary, model, partition, self.threads, self.progress, self.client, finished
+        )
 
     def start_senses(self, passes: Passes, words: WordVectors, scorer: Scorer | None) -> Labels:
         """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""

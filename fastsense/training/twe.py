@@ -1,6 +1,7 @@
 """The stages of TWE-WSD (Jia and others 2021): topics, their vectors, and the word experts."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,17 +18,39 @@ from fastsense.text.tokens import Tokens
 from fastsense.topics import lda
 from fastsense.topics.jobs import Partition, Start
 from fastsense.topics.model import TopicModel
-from fastsense.topics.schedule import topic_sizes, train_topics
+from fastsense.topics.schedule import Finished, topic_sizes, train_topics
 from fastsense.topics.topics import Topics
+from fastsense.topics.vectors import TopicalVectors, TopicRows
+from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.settings import Settings
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.training import Examples, train_experts
+from fastsense.wsd.experts.weights import Experts
 
 if TYPE_CHECKING:
     from fastsense.integrations.dask import Cluster
 
 # A topic that starts from finished vectors only adapts them.
 ADAPTING_ALPHA_SHARE = 0.4
+
+
+class CheckpointedTopics(Finished):
+    def __init__(self, checkpoints: Checkpoints, vocabulary: Vocabulary, settings: Settings) -> None:
+        super().__init__()
+        self.checkpoints = checkpoints
+        for topic in range(settings.topics):
+            if saved := checkpoints.restored(f"topic-{topic}"):
+                self.rows[topic] = TopicRows.read(saved, len(vocabulary), settings.dim)
+
+    def add(self, topic: int, rows: TopicRows) -> None:
+        super().add(topic, rows)
+        self.checkpoints.offer(f"topic-{topic}", partial(vars, rows))
+        self.checkpoints.write_if_due()
+
+    def joined(self, partition: Partition, topics: int) -> TopicalVectors:
+        for topic in self.rows:
+            self.checkpoints.withdraw(f"topic-{topic}")
+        return super().joined(partition, topics)
 
 
 def check_client(client: "Cluster", settings: Settings) -> None:
@@ -94,21 +117,35 @@ def learn_topics(
     threads: int,
     progress: Progress,
     client: "Cluster | None" = None,
+    finished: Finished | None = None,
 ) -> Topics:
     documents = lda.document_counts(partition.document_topics, len(model))
     if client is not None:
         from fastsense.integrations.dask_topics import train_topics_on
 
-        return Topics(vocabulary, model, documents, train_topics_on(client, partition, len(model), progress))
-    return Topics(vocabulary, model, documents, train_topics(partition, len(model), threads, progress))
+        vectors = train_topics_on(client, partition, len(model), progress, finished)
+    else:
+        vectors = train_topics(partition, len(model), threads, progress, finished)
+    return Topics(vocabulary, model, documents, vectors)
 
 
 def with_experts(
-    model: Model, examples: Examples, settings: Settings, threads: int, progress: Progress
+    model: Model,
+    examples: Examples,
+    settings: Settings,
+    checkpoints: Checkpoints,
+    threads: int,
+    progress: Progress,
 ) -> Model:
     """Adds experts on the global vectors and, if the model has topics, on the topical ones."""
-    experts = train_experts(examples, Contexts(model.words, None, settings), threads, progress)
-    topical = None
-    if model.topics and settings.context_weight:
-        topical = train_experts(examples, Contexts(model.words, model.topics, settings), threads, progress)
+
+    def learn(name: str, topics: Topics | None) -> Experts:
+        return checkpoints.stage(
+            name,
+            lambda: train_experts(examples, Contexts(model.words, topics, settings), threads, progress),
+            lambda saved: Experts.read(saved, model.words),
+        )
+
+    experts = learn("experts", None)
+    topical = learn("twe", model.topics) if model.topics and settings.context_weight else None
     return replace(model, experts=experts, topical_experts=topical)

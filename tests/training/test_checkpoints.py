@@ -12,7 +12,8 @@ import fastsense
 from fastsense import SettingsError, TrainingError
 from fastsense.progress import Progress
 from fastsense.storage import CHECKPOINT_FOLDER
-from fastsense.training import checkpoints, stages
+from fastsense.topics.jobs import TopicJob
+from fastsense.training import checkpoints, stages, twe
 
 OPTIONS = {"dim": 4, "epochs": 3, "sense_epochs": 2, "threads": 1}
 COMMAND = [sys.executable, "-m", "fastsense", "train", "--dim=4", "--threads=1"]
@@ -69,6 +70,31 @@ def test_a_resumed_run_equals_an_unbroken_one(news, unbroken, tmp_path, monkeypa
     assert arrays_of(tmp_path) == arrays_of(unbroken)
     assert model.history["word_losses"] == pytest.approx(fastsense.load(unbroken).history["word_losses"])
     assert not (tmp_path / CHECKPOINT_FOLDER).exists()
+
+
+def test_finished_topics_and_experts_are_not_trained_again(news, labelled_path, tmp_path, monkeypatch):
+    options = {"dim": 4, "epochs": 1, "sense_epochs": 0, "scorer": False, "threads": 1}
+    options |= {"topics": 5, "labelled": labelled_path}
+    fastsense.train(news, tmp_path / "unbroken", **options)
+    trained, run = [], TopicJob.run
+
+    def stop_at_the_third(job, *arguments):
+        trained.append(job.settings.seed)
+        if len(trained) == 3:
+            raise KeyboardInterrupt
+        return run(job, *arguments)
+
+    monkeypatch.setattr(TopicJob, "run", stop_at_the_third)
+    with pytest.raises(KeyboardInterrupt):
+        fastsense.train(news, tmp_path / "model", **options)
+    monkeypatch.delattr(twe, "find_topics")
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(fastsense.Model, "save", lambda *arguments: sys.exit())
+        fastsense.train(news, tmp_path / "model", resume=True, **options)
+    assert len(trained) == len(set(trained)) + 1
+    monkeypatch.delattr(twe, "train_experts")
+    fastsense.train(news, tmp_path / "model", resume=True, **options)
+    assert arrays_of(tmp_path / "model") == arrays_of(tmp_path / "unbroken")
 
 
 def test_other_settings_or_text_are_refused_by_name(news, stopped):

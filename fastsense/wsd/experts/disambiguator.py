@@ -24,8 +24,6 @@ from fastsense.wsd.substitution import Substitution
 BATCH_TARGETS = 1024
 UNLABELLED_MARGIN = -1.0  # what an SVM that saw only counter-examples would aim for
 LEAST_PROBABILITY = 1e-6  # so that the sense vectors can veto nothing
-# The order of senses that the inventory counted fewer times says too little to back off to.
-TELLING_COUNT = 5
 TEMPERATURE = 0.5  # fitted by likelihood on held-out SemCor
 
 
@@ -35,12 +33,17 @@ class WordExperts:
     contexts: Contexts
     inventory: Inventory
     nearest: Substitution | None  # S2C without back-off; None if the experts use no vectors
+    backoff: bool  # for the words that were never labelled
 
     @classmethod
     def of(cls, experts: Experts, words: WordVectors, senses: SenseVectors, topics: Topics | None) -> Self:
         """`topics` is given if the experts were trained on the topical vectors."""
         nearest = Substitution(words, senses, backoff=False) if experts.settings.context_weight else None
-        return cls(experts, Contexts(words, topics, experts.settings), senses.inventory, nearest)
+        # With labels as rich as those behind the inventory's counts, the words left over were hardly
+        # counted, so their first sense means little. With few labels they are common words, and it means much.
+        counts = senses.inventory.sense_counts
+        backoff = bool(2 * counts.take(experts.senses, mode="clip").sum() < counts.sum())
+        return cls(experts, Contexts(words, topics, experts.settings), senses.inventory, nearest, backoff)
 
     def disambiguate(self, analysis: Analysis) -> Choices:
         candidates, advice, fallback = self._without_experts(analysis)
@@ -61,8 +64,7 @@ class WordExperts:
         rows = self.nearest.words.vocabulary.rows_of(analysis.tokens.forms)
         choices, confident = self.nearest.label(analysis, rows)
         candidates, probabilities = choices.candidates, choices.probabilities
-        counts = np.add.reduceat(self.inventory.sense_counts[candidates.senses], candidates.starts[:-1])
-        backs_off = ((confident < 0) & (counts >= TELLING_COUNT)).repeat(np.diff(candidates.starts))
+        backs_off = ((confident < 0) & self.backoff).repeat(np.diff(candidates.starts))
         advice = self.experts.settings.fallback_weight * np.log(probabilities + LEAST_PROBABILITY)
         return candidates, advice, np.where(backs_off, rank_priors(candidates), probabilities)
 

@@ -47,21 +47,11 @@ def test_a_word_with_one_labelled_sense_gets_it(topical_model, labelled_path):
 def test_words_that_were_never_labelled_fall_back(
     topical_model, labelled_path, news, context_weight, fallback
 ):
-    """S2C backs off to the first sense only where WordNet's order rests on several counts."""
-    model, inventory = (
-        with_experts(topical_model, labelled_path, context_weight=context_weight),
-        topical_model.inventory,
-    )
-    choices = model.tag(news[0], fallback, backoff=False), model.tag(news[0], fallback)
-    counted = set()
-    for found, *expected in zip(model.tag(news[0], "experts"), *choices, strict=True):
-        entry = inventory.sense_entries[inventory.find_sense(found.sense_key)]
-        backs_off = bool(inventory.sense_counts[inventory.senses(entry)].sum() >= 5)
-        if not found.text.istitle():  # a name has fewer candidates to count
-            assert found.sense_key == expected[backs_off].sense_key
-            assert found.score == pytest.approx(expected[backs_off].score, abs=1e-4)
-            counted.add(backs_off)
-    assert counted == {False, True}
+    """With so few labels, S2C backs off to the first sense."""
+    model = with_experts(topical_model, labelled_path, context_weight=context_weight)
+    found, expected = model.tag(news[0], "experts"), model.tag(news[0], fallback)
+    assert [sense.sense_key for sense in found] == [sense.sense_key for sense in expected]
+    assert [sense.score for sense in found] == pytest.approx([sense.score for sense in expected], abs=1e-4)
 
 
 def test_scores_blend_margins_with_the_sense_vectors(topical_model):
