@@ -21,21 +21,21 @@ def flush_to_disk(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, durable: bool = False) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when the block ends without an error.
 
     It is compressed if the name ends as a compressed file's does.
     """
     codec = CODECS.get(path.suffix.lower())
     with (
-        _draft(path) as stream,
+        _draft(path, durable) as stream,
         import_module(codec).open(stream, "wb") if codec else nullcontext(stream) as top,
     ):
         yield top
 
 
 @contextmanager
-def _draft(path: Path) -> Iterator[BinaryIO]:
+def _draft(path: Path, durable: bool) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():  # a device or a pipe has no old content to protect
         with path.open("wb") as stream:
             yield stream
@@ -51,7 +51,7 @@ def _draft(path: Path) -> Iterator[BinaryIO]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield stream
-        if target.exists():
+        if durable or target.exists():
             flush_to_disk(draft)  # or a power cut could lose both versions
         draft.replace(target)
     finally:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from fastsense import isa, similarity, storage
 from fastsense.arrays import Floats
+from fastsense.caching import cached_property
 from fastsense.checks import check_whole
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors

@@ -139,8 +139,10 @@ def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, An
         if durable:
             for written in (*folder.rglob("*"), folder):
                 flush_to_disk(written)
-        with replacing(folder.with_name(MANIFEST)) as stream:
+        with replacing(folder.with_name(MANIFEST), durable) as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
     except OSError:
         shutil.rmtree(folder, ignore_errors=True)
         raise
+    if durable:
+        flush_to_disk(folder.parent)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fastsense._native import strings as native
 from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
+from fastsense.caching import cached_property
 from fastsense.errors import InputError
 
 MAX_BYTES = 2**32 - 1

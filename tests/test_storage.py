@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +14,20 @@ import fastsense
 from fastsense import ModelError, storage
 
 FIXTURES = Path(__file__).parent / "models"
-TEXT = "The bass swam near the bank of the lake."
+RELEASED = [
+    f"format-{version}-{kind}"
+    for version in range(1, storage.FORMAT_VERSION + 1)
+    for kind in ("wordnet", "all-parts")
+]
+TEXT = "The bass swam near the muddy bank of the lake, with a ledger."
 
 
 @pytest.fixture
-def saved(tmp_path):
-    return shutil.copytree(FIXTURES / "format-1", tmp_path / "model")
+def saved(request, tmp_path):
+    shutil.unpack_archive(
+        FIXTURES / f"{getattr(request, 'param', 'format-1-wordnet')}.zip", tmp_path / "model"
+    )
+    return tmp_path / "model"
 
 
 def edit_manifest(path, **changes):
@@ -34,15 +43,17 @@ def test_a_saved_model_answers_as_before(small_model, small_model_path, news):
     assert not loaded.words.vectors.flags.owndata
 
 
-@pytest.mark.parametrize("version", range(1, storage.FORMAT_VERSION + 1))
-def test_every_format_version_opens_whole(version):
-    model = fastsense.load(FIXTURES / f"format-{version}")
-    expected = json.loads((FIXTURES / f"format-{version}.json").read_text())
+@pytest.mark.parametrize(("saved", "name"), [(name, name) for name in RELEASED], indirect=["saved"])
+def test_every_format_version_opens_whole(saved, name):
+    model = fastsense.load(saved)
+    expected = json.loads((FIXTURES / f"{name}.json").read_text())
     assert model.methods == expected["methods"]
     for query, vector in expected["vectors"].items():
         assert model.vector(query).tolist() == pytest.approx(vector)
     for method, keys in expected["senses"].items():
-        assert [sense.sense_key for sense in model.tag(expected["text"], method, backoff=False)] == keys
+        senses = model.tag(expected["text"], method, backoff=False)
+        assert [sense.sense_key for sense in senses] == keys
+        assert [sense.score for sense in senses] == pytest.approx(expected["scores"][method], abs=2e-3)
 
 
 def test_saving_over_a_model_replaces_only_the_model(saved, small_model):
@@ -138,12 +149,13 @@ def test_pickles_are_never_loaded(saved):
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("saved", RELEASED, indirect=True)
 def test_random_damage_gives_an_error_or_an_answer(saved):
     rng, files, refused = np.random.default_rng(0), sorted(saved.rglob("*.npy")), 0
-    for path in files * 8:
+    for path in files * 3:
         whole = path.read_bytes()
         damaged = np.frombuffer(whole, np.uint8).copy()
-        damaged[rng.integers(rng.choice([0, 128]), len(damaged), 4)] = rng.integers(0, 256, 4)
+        damaged[rng.integers(rng.choice([0, 128]) % len(damaged), len(damaged), 4)] = rng.integers(0, 256, 4)
         path.write_bytes(damaged.tobytes())
         try:
             model = fastsense.load(saved)
@@ -155,4 +167,10 @@ def test_random_damage_gives_an_error_or_an_answer(saved):
             with contextlib.suppress(fastsense.NotFoundError):
                 model.most_similar("bass")
         path.write_bytes(whole)
-    assert 0 < refused < len(files) * 8
+    assert 0 < refused < len(files) * 3
+
+
+def test_the_bundled_inventory_keeps_the_numbering_that_saved_models_use():
+    inventory = fastsense.inventory.bundled()
+    numbering = inventory.sense_synsets.tobytes() + inventory.entry_starts.tobytes()
+    assert (inventory.fingerprint, zlib.crc32(numbering)) == ("3fb0c6b6cb51cccc", 2772152310)

@@ -1,12 +1,12 @@
 """Sense vectors, and the space in which they are compared with words."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
+from fastsense.caching import cached_property
 from fastsense.embedding.geometry import chunks, lengths
 from fastsense.embedding.table import Table
 from fastsense.embedding.words import WordVectors

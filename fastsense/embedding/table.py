@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
 from fastsense.arrays import Counts, Floats, Ids
+from fastsense.caching import cached_property
 from fastsense.embedding.geometry import chunks, lengths
 from fastsense.embedding.neighbours import nearest
 from fastsense.strings import Strings

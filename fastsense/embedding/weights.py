@@ -3,13 +3,13 @@
 import mmap
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from fastsense._native import skipgram as native
 from fastsense.arrays import Counts, Floats, Ids, Offsets
+from fastsense.caching import cached_property
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.errors import TrainingError
 from fastsense.parallel import ordered_map

@@ -1,12 +1,12 @@
 """The vocabulary and its vectors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
+from fastsense.caching import cached_property
 from fastsense.embedding.table import Table
 from fastsense.strings import Strings
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from fastsense.arrays import Ids
+from fastsense.caching import cached_property
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import Answers, Marks
 from fastsense.inventory.inventory import Inventory

@@ -6,7 +6,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, TypeAlias, TypeVar
 
 from fastsense.errors import ClusterError
@@ -146,8 +146,9 @@ def _delivered(client: Client, prepare: Callable[[], Any]) -> Iterator[str]:
         yield name
     finally:
         if client.status == "running":
-            client.unregister_worker_plugin(name)
-            client.unregister_scheduler_plugin(name)
+            with suppress(OSError):  # the scheduler may be gone before the client knows
+                client.unregister_worker_plugin(name)
+                client.unregister_scheduler_plugin(name)
 
 
 def _work_on(name: str, task: bytes) -> Any:

@@ -3,7 +3,6 @@
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from operator import itemgetter
 from typing import Any, Self
 
@@ -12,6 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from fastsense import archive
+from fastsense.caching import cached_property
 from fastsense.integrations.spacy_analysis import DocAnalyzer
 from fastsense.model import Model, load
 from fastsense.tagging.results import Alternative, Sense, by_document

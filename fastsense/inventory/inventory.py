@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from enum import IntEnum, IntFlag
-from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
+from fastsense.caching import cached_property
 from fastsense.inventory.packing import Tails, read_narrowed
 from fastsense.inventory.wording import Wording
 from fastsense.strings import Strings

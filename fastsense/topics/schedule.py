@@ -86,8 +86,9 @@ def train_topics(
                 for topic, own_threads in plan_threads(sizes, threads).items():
                     for _ in range(own_threads):
                         cores.acquire()
-                    if not stopping.is_set():
-                        started.append(pool.submit(train, topic, own_threads))
+                    if stopping.is_set():
+                        break
+                    started.append(pool.submit(train, topic, own_threads))
                 for future in as_completed(started):
                     if not isinstance(future.exception(), CancelledError):
                         future.result()

@@ -78,6 +78,7 @@ def train(
             run = Run(settings, checkpoints, threads, bars, supervision, senses, pretrained, client)
             model = run.train(corpus, input_options)
         else:
+            checkpoints.require_settings({"adapting": True})  # so that --resume cannot end another run
             model = base if isinstance(base, Model) else load(base)
             model = adapt_model(model, corpus, input_options, checkpoints.scratch, threads, bars)
         if output is not None:

@@ -12,14 +12,14 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol, TypeVar
 
 from fastsense import storage
 from fastsense.arrays import ArrayFolder, Arrays
-from fastsense.errors import SettingsError
+from fastsense.caching import cached_property
+from fastsense.errors import ClusterError, ModelError, SettingsError
 from fastsense.text.tokens import Tokens
 from fastsense.version import VERSION
 
@@ -75,7 +75,9 @@ class Checkpoints:
         for saved in self._saved.values():
             then, now = saved.manifest[key], current()
             if names := [name for name in then | now if then.get(name) != now.get(name)]:
-                changes = "; ".join(f"{name} was {then.get(name)} and is {now.get(name)}" for name in names)
+                changes = "; ".join(
+                    f"{name} was {then.get(name)} and is {now.get(name)}" for name in names[:4]
+                )
                 raise SettingsError(
                     f"Cannot resume: {changes}. Undo that, or delete {self.folder} to start over."
                 )
@@ -125,7 +127,7 @@ class Checkpoints:
         for manifest in list(self.folder.glob(f"*/{storage.MANIFEST}")):
             manifest.unlink()
         for child in list(self.folder.iterdir()):
-            shutil.rmtree(child)
+            shutil.rmtree(child) if child.is_dir() else child.unlink()
         self._saved, self.earlier_seconds = {}, 0
 
 
@@ -164,6 +166,10 @@ def workspace(output: Path | None, resume: bool, interval: float) -> Iterator[Ch
                 yield checkpoints
         except (KeyboardInterrupt, SystemExit):
             checkpoints.write()
+            raise
+        except (ClusterError, ModelError, MemoryError, OSError):  # the work so far is sound
+            with suppress(ModelError, MemoryError):
+                checkpoints.write()
             raise
         checkpoints.discard()
 

@@ -1,5 +1,6 @@
 """Chen, Liu and Sun's three stages: word vectors, senses labelled by a teacher, and joint training."""
 
+import zlib
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +57,10 @@ class Run:
             twe.check_client(self.client, self.settings)
         origin = {"starting_vectors": self.pretrained.checksum} if self.pretrained else {}
         self.history.update(origin)
+        if self.labelled:
+            origin["labels"] = (
+                f"{zlib.crc32(self.labelled.gold.tobytes() + self.labelled.positions.tobytes()):08x}"
+            )
         self.checkpoints.require_settings(
             asdict(self.settings) | {"inventory": self.inventory.fingerprint} | origin
         )
@@ -80,9 +85,12 @@ class Run:
             if self.labelled and suits_experts(self.labelled)
             else None
         )
+        own_scorer = (
+            self.labelled and not self.inventory.is_literal and is_scorer_wanted(self.labelled, settings)
+        )
         scorer = self.borrow_scorer(tokens)
         model = self.learn_vectors(vocabulary, tokens, row_of_form, found, corpus.cased, scorer)
-        if self.labelled and is_scorer_wanted(self.labelled, settings) and not self.inventory.is_literal:
+        if self.labelled and own_scorer:
             scorer = learn_scorer(
                 model.words, tokens, self.labelled, settings.seed, self.checkpoints, threads, progress
             )

@@ -1,13 +1,13 @@
 """What every disambiguator takes and gives."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
 
 from fastsense._native import candidates as native
 from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.caching import cached_property
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.tokens import Analysis
 

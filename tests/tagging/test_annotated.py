@@ -116,7 +116,8 @@ def test_spans_count_in_the_words_joined_by_spaces(tag):
     ]
 
 
-def test_key_output_answers_the_instances_in_a_folder(tag, unified_file, tmp_path):
+def test_key_output_answers_the_instances_in_a_folder(tag, unified_file, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("output")
     tag(unified_file.parent, "-o", tmp_path / "mine.key")
     lines = [line.split(" ") for line in (tmp_path / "mine.key").read_text().splitlines()]
     assert [name for name, _ in lines] == ["d0.t0", "d0.t1", "d0.t2", "d1.t0", "d1.t1"]

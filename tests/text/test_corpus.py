@@ -35,7 +35,7 @@ def test_equals_a_naive_encoding_at_any_thread_count(encode, tmp_path, lines, th
     path = tmp_path / "corpus.txt"
     path.write_text("".join(" ".join(line) + "\n" for line in lines))
     source = path if from_file else iter(lines)
-    corpus = encode(source, threads, pretokenized=from_file, documents="line")
+    corpus = encode(source, threads, pretokenized=from_file, documents="line" if from_file else "file")
 
     words = [word for line in lines for word in line]
     counts, tokens = Counter(words), corpus.tokens

@@ -104,6 +104,8 @@ def test_other_settings_or_text_are_refused_by_name(news, stopped):
         fastsense.train(news[1:], stopped, resume=True, **OPTIONS)
     with pytest.raises(SettingsError, match="corpus's checksum was"):
         fastsense.train(news[::-1], stopped, resume=True, **OPTIONS)
+    with pytest.raises(SettingsError, match="Cannot resume"):
+        fastsense.train(news, stopped, resume=True, base="default")
     assert (stopped / CHECKPOINT_FOLDER / "skipgram").exists()
 
 

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsense.arrays import Bytes, Ids, Offsets, starts_of
+from fastsense.caching import cached_property
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.text.annotated import semcor

@@ -40,7 +40,7 @@ class WordExperts:
         """`topics` is given if the experts were trained on the topical vectors."""
         nearest = Substitution(words, senses, backoff=False) if experts.settings.context_weight else None
         # With labels as rich as those behind the inventory's counts, the words left over were hardly
-        # counted, so their first sense means little. With few labels they are common words, and it means much.
+        # counted, so their first sense means little. With few labels, they are common words.
         counts = senses.inventory.sense_counts
         backoff = bool(2 * counts.take(experts.senses, mode="clip").sum() < counts.sum())
         return cls(experts, Contexts(words, topics, experts.settings), senses.inventory, nearest, backoff)

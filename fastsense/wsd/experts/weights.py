@@ -1,12 +1,12 @@
 """The weights of all the experts, end to end. csrc/experts.h describes the layout."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets, starts_of
+from fastsense.caching import cached_property
 from fastsense.embedding.words import WordVectors
 from fastsense.wsd.experts.features import Keys
 from fastsense.wsd.experts.settings import ExpertSettings

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from fastsense import isa
 from fastsense._native import scorer as native
 from fastsense.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.caching import cached_property
 from fastsense.errors import TrainingError
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map

@@ -3,12 +3,11 @@
 They take four times the memory that way, so each is expanded only when it is first used.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from fastsense._native.scorer import TOPIC_DIM
 from fastsense.arrays import Counts, Floats, Ids
+from fastsense.caching import cached_property
 from fastsense.embedding.senses import SenseVectors, WordSpace
 from fastsense.embedding.words import WordVectors
 from fastsense.wsd.scorer.knowledge import Knowledge

@@ -1,12 +1,12 @@
 """A glossary laid over a trained model. It revises the choices of any method, and only at its own terms."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
+from fastsense.caching import cached_property
 from fastsense.embedding.geometry import TINY, dots
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors

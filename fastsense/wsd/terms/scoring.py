@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from fastsense.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.caching import cached_property
 from fastsense.embedding.geometry import CHUNK_ROWS, dots
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors

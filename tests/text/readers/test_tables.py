@@ -3,7 +3,7 @@ import io
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from fastsense.errors import InputError
@@ -25,6 +25,8 @@ def written(rows, **dialect):
 def test_reads_what_the_csv_module_writes(read, tmp_path_factory, rows, delimiter, quoting):
     path = tmp_path_factory.getbasetemp() / "table.csv"
     path.write_bytes(written(rows, delimiter=delimiter, quoting=quoting).encode())
+    # Tabs and line breaks in one cell can be mistaken for rows, which is an error rather than a guess.
+    assume(delimiter != "\t" or not any("\t" in cell and {*cell} & {*"\r\n"} for row in rows for cell in row))
     assert read(path) == [row[:2] for row in rows]
 
 
