@@ -90,4 +90,4 @@ def test_two_dask_workers_beside_two_threads(race, wikipedia, tmp_path):
         return processes.runner(processes.fastsense("tag", wikipedia, "--format=jsonl", *options))
 
     with loopback_cluster(tmp_path) as cluster:
-        race(tag("--scheduler", cluster.address), tag("--threads=2"), 3)
+        race(tag("--scheduler", cluster.address), tag("--threads=2"))
