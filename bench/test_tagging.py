@@ -41,6 +41,14 @@ def token_count(shard):
     return sum(len(block.tokenize(spans=False)) for block in read_blocks(shard, InputOptions()))
 
 
+@pytest.fixture(scope="module")
+def model(request, wikipedia):
+    """The bundled vectors fit in the processor's cache, and those of a trained model do not."""
+    if request.param == "bundled":
+        return fastsense.load()
+    return fastsense.train(wikipedia, words_only=True, epochs=1)
+
+
 def tag_command(source, threads, *flags):
     return processes.fastsense("tag", source, "--format=jsonl", f"--threads={threads}", *flags)
 
@@ -91,8 +99,8 @@ def test_memory_on_one_long_document(benchmark, report, articles, tmp_path):
 
 
 @pytest.mark.parametrize("batched", [True, False], ids=["batched", "one_at_a_time"])
-def test_neighbours_beside_gensim(race, batched):
-    model = fastsense.load()
+@pytest.mark.parametrize("model", ["bundled", "trained"], indirect=True)
+def test_neighbours_beside_gensim(race, model, batched):
     keyed = model.to_gensim()
     queries = keyed.index_to_key[1000:2000]
     race(
