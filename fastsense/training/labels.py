@@ -20,7 +20,7 @@ from fastsense.wsd.scorer import Scorer
 from fastsense.wsd.substitution import Substitution
 
 SLICE_TOKENS = 1 << 17
-SCORER_MARGIN = 0.5  # between the two highest probabilities
+SCORER_MARGIN = 0.75  # between the two highest probabilities; more labels would slow the joint pass
 
 # Gives its choices, and for each target the sense that passed the margin test, or -1.
 Teacher: TypeAlias = Callable[[Analysis], tuple[Choices, Ids]]
