@@ -28,6 +28,10 @@ class Corpus:
     counts: Counts  # per form
     cased: bool  # whether the tokens were taken as they are, so that their letter case should be kept
 
+    def check_not_empty(self) -> None:
+        if not len(self.tokens):
+            raise TrainingError("The corpus is empty. Check its path and its format.")
+
 
 def encode_corpus(
     source: Source,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fastsense.errors import ModelError, TrainingError
+from fastsense.errors import ModelError
 from fastsense.model import Model
 from fastsense.progress import Progress
 from fastsense.text.corpus import encode_corpus
@@ -24,8 +24,8 @@ def adapt_model(
     """The same vectors, with a scorer that expects the senses of this text."""
     if model.scorer is None:
         raise ModelError("Only a model that holds the shared scorer can be adapted. Try --from default.")
-    tokens = encode_corpus(source, options, scratch, threads, progress, model.inventory).tokens
-    if not len(tokens):
-        raise TrainingError("The corpus is empty. Check its path and its format.")
+    corpus = encode_corpus(source, options, scratch, threads, progress, model.inventory)
+    corpus.check_not_empty()
+    tokens = corpus.tokens
     scorer = adapt_scorer(model.scorer, tokens, threads, progress)
     return replace(model, scorer=scorer, history={"adapted_to_tokens": len(tokens), "from": model.history})

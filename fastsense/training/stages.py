@@ -127,8 +127,7 @@ class Run:
         return model, chosen
 
     def count_words(self, corpus: Corpus) -> tuple[Vocabulary, Ids]:
-        if not len(corpus.tokens):
-            raise TrainingError("The corpus is empty. Check its path and its format.")
+        corpus.check_not_empty()
         forms = corpus.tokens.forms if corpus.cased else corpus.tokens.forms.lowered
         vocabulary = Vocabulary.count(forms, corpus.counts, self.settings.min_count)
         if len(vocabulary) < 2:
