@@ -14,7 +14,7 @@ C_FLAGS = ["-std=gnu11", "-O3", "-ffp-contract=fast", "-fno-math-errno", "-fvisi
 # The modules only pass pointers on, and Cython's output is slow to optimise.
 BOUNDARY_FLAGS = ["-O1", "-g0"]
 
-# Each file in csrc/kernels/ is compiled once per entry. csrc/isa.c checks the CPU for the same features.
+# Each *.simd.c is compiled once per entry. csrc/common/isa.c checks the CPU for the same features.
 ISA_FLAGS = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     ISA_FLAGS["avx2"] = ["-mavx2", "-mfma"]
@@ -32,8 +32,11 @@ HEADERS = files("csrc/**/*.h")
 class BuildWithCore(build_ext):
     def build_extensions(self):
         self.parallel = self.parallel or os.cpu_count()
-        jobs = [(source, "baseline") for source in files("csrc/*.c")]
-        jobs += [(source, isa) for source in files("csrc/kernels/*.c") for isa in ISA_FLAGS]
+        jobs = [
+            (source, isa)
+            for source in files("csrc/**/*.c")
+            for isa in (ISA_FLAGS if source.endswith(".simd.c") else ["baseline"])
+        ]
         with ThreadPoolExecutor(self.parallel) as pool:
             objects = list(pool.map(lambda job: self.compile_core(*job), jobs))
         library = self.compiler.library_filename("core", output_dir=self.build_temp)

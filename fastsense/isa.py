@@ -12,7 +12,7 @@ from fastsense.errors import SettingsError
 
 
 class Isa(IntEnum):
-    """Mirrors csrc/isa.h."""
+    """Mirrors csrc/common/isa.h."""
 
     BASELINE = 0
     AVX2 = 1

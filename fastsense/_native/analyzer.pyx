@@ -5,7 +5,7 @@ from fastsense._native.strings cimport fs_strings, listed
 import numpy as np
 
 
-cdef extern from "analyzer.h" nogil:
+cdef extern from "analysis/analyzer.h" nogil:
     enum:
         FS_ROW_BITS
         FS_CLASSES
@@ -57,7 +57,7 @@ cdef extern from "analyzer.h" nogil:
                     size_t sentences, fs_analysis out, fs_lesson *lesson)
 
 
-cdef extern from "phrase_index.h" nogil:
+cdef extern from "analysis/phrase_index.h" nogil:
     size_t fs_phrase_count(const fs_strings *lemmas)
     void fs_phrase_index(const fs_strings *lemmas, fs_phrase_slot *slots, uint32_t mask)
 

@@ -1,7 +1,7 @@
 from fastsense.arrays import Floats, Ids
 
 class Bags:
-    """See csrc/bags.h."""
+    """See csrc/wsd/scorer/bags.h."""
 
     def __init__(self, isa: int, rows: Ids, owners: Ids) -> None: ...
     def dots(self, table: Floats, owned: Floats) -> Floats: ...

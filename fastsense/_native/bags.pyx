@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t
 import numpy as np
 
 
-cdef extern from "bags.h" nogil:
+cdef extern from "wsd/scorer/bags.h" nogil:
     """
     #define fs_bag_dots(isa, ...) FS_CHOOSE(isa, fs_bag_dots)(__VA_ARGS__)
     #define fs_bag_sums(isa, ...) FS_CHOOSE(isa, fs_bag_sums)(__VA_ARGS__)

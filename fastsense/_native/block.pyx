@@ -1,7 +1,7 @@
 from libc.string cimport memset
 
 
-cdef extern from "block.h" nogil:
+cdef extern from "embedding/block.h" nogil:
     """
     #define fs_block_update(isa, ...) FS_CHOOSE(isa, fs_block_update)(__VA_ARGS__)
     #define fs_multiply_add(isa, rounds) FS_CHOOSE(isa, fs_multiply_add)(rounds)

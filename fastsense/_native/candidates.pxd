@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
 
-cdef extern from "candidates.h" nogil:
+cdef extern from "wsd/candidates.h" nogil:
     ctypedef struct fs_candidates:
         int64_t count
         const int64_t *positions

@@ -1,7 +1,7 @@
 import numpy as np
 
 
-cdef extern from "candidates.h" nogil:
+cdef extern from "wsd/candidates.h" nogil:
     void fs_list_candidates(int64_t count, const int32_t *entries, const uint8_t *tags,
                             const int32_t *entry_starts, const uint8_t *capitalised, int64_t *starts,
                             int32_t *senses)

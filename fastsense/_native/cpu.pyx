@@ -1,4 +1,4 @@
-cdef extern from "isa.h":
+cdef extern from "common/isa.h":
     int fs_isa_supported(int isa)
 
 

@@ -5,7 +5,7 @@ from fastsense._native.strings cimport fs_strings, listed
 import numpy as np
 
 
-cdef extern from "targets.h" nogil:
+cdef extern from "wsd/experts/targets.h" nogil:
     ctypedef struct fs_targets:
         int64_t count
         const int64_t *positions
@@ -14,7 +14,7 @@ cdef extern from "targets.h" nogil:
         const uint8_t *widths
 
 
-cdef extern from "expert_features.h" nogil:
+cdef extern from "wsd/experts/features.h" nogil:
     enum:
         FS_MOST_FEATURES
 
@@ -33,7 +33,7 @@ cdef extern from "expert_features.h" nogil:
                              uint32_t *keys)
 
 
-cdef extern from "context_vectors.h" nogil:
+cdef extern from "wsd/experts/context_vectors.h" nogil:
     ctypedef struct fs_context_source:
         int dim
         const int32_t *ids
@@ -49,7 +49,7 @@ cdef extern from "context_vectors.h" nogil:
     int fs_context_vectors(int isa, const fs_context_source *source, const fs_targets *targets, float *contexts)
 
 
-cdef extern from "experts.h" nogil:
+cdef extern from "wsd/experts/experts.h" nogil:
     ctypedef struct fs_instances:
         int64_t count
         int dim

@@ -5,7 +5,7 @@ from fastsense._native.strings cimport fs_strings, listed
 import numpy as np
 
 
-cdef extern from "strings_join.h" nogil:
+cdef extern from "common/strings_join.h" nogil:
     size_t fs_strings_join(const fs_strings *heads, const int32_t *head_ids, const fs_strings *tails,
                            const int32_t *tail_ids, size_t count, uint8_t *bytes, uint32_t *starts)
 

@@ -1,4 +1,4 @@
-"""See csrc/scorer.h."""
+"""See csrc/wsd/scorer/scorer.h."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -5,7 +5,7 @@ from fastsense._native.candidates cimport fs_candidates, viewed
 import numpy as np
 
 
-cdef extern from "scorer.h" nogil:
+cdef extern from "wsd/scorer/scorer.h" nogil:
     """
     #define fs_describe(isa, ...) FS_CHOOSE(isa, fs_describe)(__VA_ARGS__)
     #define fs_score(isa, ...) FS_CHOOSE(isa, fs_score)(__VA_ARGS__)

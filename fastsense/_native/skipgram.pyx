@@ -3,17 +3,17 @@ from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 import numpy as np
 
 
-cdef extern from "huffman.h" nogil:
+cdef extern from "embedding/huffman.h" nogil:
     void fs_huffman_build(double *weights, int32_t leaves, int32_t *step_into, int64_t *starts)
     void fs_huffman_paths(const int32_t *step_into, int32_t leaves, const int64_t *starts, int32_t *steps)
 
 
-cdef extern from "block.h":
+cdef extern from "embedding/block.h":
     enum:
         FS_BLOCK_INPUTS
 
 
-cdef extern from "skipgram.h" nogil:
+cdef extern from "embedding/skipgram.h" nogil:
     enum:
         FS_OUT_OF_MEMORY
         FS_OUT_OF_RANGE

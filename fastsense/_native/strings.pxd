@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 
-cdef extern from "strings_table.h" nogil:
+cdef extern from "common/strings_table.h" nogil:
     ctypedef struct fs_strings:
         const uint8_t *bytes
         const uint32_t *starts

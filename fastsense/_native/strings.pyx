@@ -3,7 +3,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8
 import numpy as np
 
 
-cdef extern from "strings_table.h" nogil:
+cdef extern from "common/strings_table.h" nogil:
     int32_t fs_strings_find(const fs_strings *strings, const uint8_t *text, size_t length)
     void fs_strings_index(fs_strings strings, int32_t *slots)
     void fs_strings_find_all(const fs_strings *strings, const fs_strings *wanted, int32_t *positions)

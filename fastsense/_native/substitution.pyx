@@ -5,7 +5,7 @@ from fastsense._native.candidates cimport fs_candidates, viewed
 import numpy as np
 
 
-cdef extern from "substitution.h" nogil:
+cdef extern from "wsd/substitution.h" nogil:
     ctypedef struct fs_substitution:
         int dim
         int64_t word_stride

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t
 import numpy as np
 
 
-cdef extern from "surroundings.h" nogil:
+cdef extern from "wsd/surroundings.h" nogil:
     ctypedef struct fs_surroundings:
         int dim
         const float *words

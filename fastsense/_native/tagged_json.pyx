@@ -4,7 +4,7 @@ from libc.stdlib cimport free
 from fastsense._native.strings cimport fs_strings, listed
 
 
-cdef extern from "tagged_json.h" nogil:
+cdef extern from "tagging/tagged_json.h" nogil:
     ctypedef struct fs_buffer:
         uint8_t *data
         size_t size

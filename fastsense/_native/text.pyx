@@ -13,7 +13,7 @@ cdef extern from "Python.h":
     bint PyUnicode_IS_ASCII(object text)
     const char *PyUnicode_AsUTF8AndSize(object text, Py_ssize_t *size) except NULL
 
-cdef extern from "text_buffer.h" nogil:
+cdef extern from "common/buffer.h" nogil:
     ctypedef struct fs_buffer:
         uint8_t *data
         size_t size
@@ -22,19 +22,19 @@ cdef extern from "text_buffer.h" nogil:
     void fs_append64(fs_buffer *buffer, int64_t value)
     void fs_append_range(fs_buffer *buffer, int64_t start, int64_t end)
 
-cdef extern from "text_characters.h" nogil:
+cdef extern from "text/characters.h" nogil:
     size_t fs_utf8_length(const uint8_t *text, size_t size)
     size_t fs_count_characters(const uint8_t *text, size_t size)
     void fs_replace_surrogates(uint8_t *text, size_t size)
 
-cdef extern from "text_boundaries.h" nogil:
+cdef extern from "text/boundaries.h" nogil:
     size_t fs_count_lines(const uint8_t *text, size_t size)
     size_t fs_first_end(const uint8_t *text, size_t size, bint paragraphs)
     size_t fs_last_break(const uint8_t *text, size_t size, bint paragraphs)
     void fs_split_lines(const uint8_t *text, size_t size, bint paragraphs, fs_buffer *bounds, fs_buffer *lines)
     size_t fs_piece_end(const uint8_t *text, size_t size, bint sentence_a_line)
 
-cdef extern from "text_records.h" nogil:
+cdef extern from "text/records.h" nogil:
     ctypedef struct fs_records:
         fs_buffer texts, bounds, ids, id_starts, lines
     int64_t fs_read_json_lines(
@@ -48,7 +48,7 @@ cdef extern from "text_records.h" nogil:
         size_t *used,
     )
 
-cdef extern from "text_tokenizer.h" nogil:
+cdef extern from "text/tokenizer.h" nogil:
     ctypedef struct fs_interner:
         fs_buffer bytes, starts
     ctypedef struct fs_tokenizer:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t
 import numpy as np
 
 
-cdef extern from "topic_shares.h" nogil:
+cdef extern from "topics/shares.h" nogil:
     ctypedef struct fs_topic_model:
         int topics
         const float *word_topics

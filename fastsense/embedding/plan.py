@@ -17,7 +17,7 @@ NOISE_POWER = 0.75
 NOISE_LOAD = 20.0  # the pairs that share one draw of noise; word2vec draws for each pair
 MAX_ROW_STEP = 1.5
 
-# See csrc/rows.h. More hot rows cost more to merge than they save.
+# See csrc/embedding/rows.h. More hot rows cost more to merge than they save.
 HOT_ROWS = 64
 HOT_TREE_NODES = 256
 MERGE_ITEMS = 2048

@@ -26,7 +26,7 @@ MAX_WEIGHT = 1e4
 
 
 class Tally(NamedTuple):
-    """Work done. Mirrors fs_tally in csrc/skipgram.h."""
+    """Work done. Mirrors fs_tally in csrc/embedding/skipgram.h."""
 
     tokens: float = 0  # read, whether or not they were kept
     pairs: float = 0  # of an input and the word or sense that it predicts

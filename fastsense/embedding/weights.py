@@ -34,7 +34,7 @@ def table_bytes(rows: int, dim: int) -> int:
 
 
 class Tree(NamedTuple):
-    """A Huffman tree; see csrc/huffman.h."""
+    """A Huffman tree; see csrc/embedding/huffman.h."""
 
     starts: Offsets
     steps: Ids

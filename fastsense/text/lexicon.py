@@ -21,7 +21,7 @@ TITLES = ("mr", "mr.", "mrs", "mrs.", "ms", "ms.", "dr", "dr.", "prof.")
 
 
 class EntryKind(IntFlag):
-    """As in csrc/lexicon.h."""
+    """As in csrc/analysis/lexicon.h."""
 
     COMMON = 1  # some sense is written in lower case
     NAMED = 2  # some sense is written with a capital
@@ -32,7 +32,7 @@ class EntryKind(IntFlag):
 
 
 class WordKind(IntFlag):
-    """As in csrc/lexicon.h."""
+    """As in csrc/analysis/lexicon.h."""
 
     FUNCTION_WORD = 1
     ONLY_ENGLISH = 2

@@ -1,4 +1,4 @@
-"""Tokens and sentences from text. The rules are in csrc/text_words.c, and docs/input.md lists them."""
+"""Tokens and sentences from text. The rules are in csrc/text/words.c, and docs/input.md lists them."""
 
 import sys
 import unicodedata

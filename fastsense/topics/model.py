@@ -43,7 +43,7 @@ class TopicModel:
         refinements: int = 0,
         most_tokens: int = ALL_TOKENS,
     ) -> tuple[Ids, Floats]:
-        """The `top` topics of each run of `ids`, and their shares. See csrc/topic_shares.h."""
+        """The `top` topics of each run of `ids`, and their shares. See csrc/topics/shares.h."""
         table = self.word_topics, self.priors, word_of_form
         return native.top_topics(isa.active(), *table, ids, starts, top, refinements, most_tokens)
 

@@ -1,4 +1,4 @@
-"""L2R and S2C (Chen, Liu and Sun 2014, section 2.3). The algorithm is in csrc/kernels/substitution.c."""
+"""L2R and S2C (Chen, Liu and Sun 2014, section 2.3). The algorithm is in csrc/wsd/substitution.simd.c."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Context vectors. csrc/context_vectors.h has the equations."""
+"""Context vectors. csrc/wsd/experts/context_vectors.h has the equations."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

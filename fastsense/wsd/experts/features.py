@@ -1,4 +1,4 @@
-"""The binary features of words in their contexts. csrc/expert_features.c lists them."""
+"""The binary features of words in their contexts. csrc/wsd/experts/features.c lists them."""
 
 from typing import NamedTuple, Self, TypeAlias
 

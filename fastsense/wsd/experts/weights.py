@@ -1,4 +1,4 @@
-"""The weights of all the experts, end to end. csrc/experts.h describes the layout."""
+"""The weights of all the experts, end to end. csrc/wsd/experts/experts.h describes the layout."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self

@@ -35,7 +35,7 @@ FULLY_KEPT = 2  # an entry that occurs more often than this in a slice is thinne
 @dataclass(frozen=True, eq=False)
 class Examples:
     # Per target.
-    views: NDArray[np.void]  # `fs_view` in csrc/scorer.h
+    views: NDArray[np.void]  # `fs_view` in csrc/wsd/scorer/scorer.h
     entries: Ids
     sizes: Ids  # how many candidates it has
     # Per candidate.

@@ -16,7 +16,7 @@ from fastsense.wsd.scorer.tables import Quantised, read_finite
 
 
 class Evidence(IntEnum):
-    """What speaks for a sense besides the network and the prior. Mirrors csrc/scorer.h."""
+    """What speaks for a sense besides the network and the prior. Mirrors csrc/wsd/scorer/scorer.h."""
 
     SIDES = 0  # the cosines of its gloss with the words to the left, and with those to the right
     PASSAGE = 1  # with five sentences

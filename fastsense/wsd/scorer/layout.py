@@ -47,7 +47,7 @@ class Layout:
         return len(self.synset_rows) + LEXFILES
 
     def inputs(self, examples: Examples, hide_target: bool) -> SignedBytes:
-        """Mirrors `write_inputs` in csrc/kernels/scorer.c."""
+        """Mirrors `write_inputs` in csrc/wsd/scorer/scorer.simd.c."""
         near = self.knowledge.syntax.take(examples.views["near"], axis=0)
         if hide_target:
             near[:, 2] = 0
