@@ -1,7 +1,7 @@
 from fastsense.arrays import Floats
 
 def update(isa: int, inputs: Floats, outputs: Floats, weights: Floats, alpha: float) -> float:
-    """One step in place, as in csrc/embedding/block.h. `weights` is (outputs, inputs). Returns the loss before it."""
+    """One step in place. `weights` is (outputs, inputs). Returns the loss before it."""
 
 def multiply_add(isa: int, rounds: int) -> float:
     """Multiplies and adds at a core's peak rate, and returns how many times."""
