@@ -9,7 +9,8 @@ from fastsense.errors import (
     SettingsError,
     TrainingError,
 )
-from fastsense.model import Model, load
+from fastsense.model import Model
+from fastsense.saving import load
 from fastsense.tagging.results import Alternative, Sense
 from fastsense.training import train
 from fastsense.version import VERSION

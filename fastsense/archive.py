@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastsense.errors import ModelError
-from fastsense.model import Model, load
+from fastsense.model import Model
+from fastsense.saving import load
 
 
 def to_bytes(model: Model) -> bytes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fastsense import isa, similarity, storage
+from fastsense import isa, similarity
 from fastsense.arrays import Floats
 from fastsense.caching import cached_property
 from fastsense.checks import check_whole
@@ -32,9 +32,9 @@ from fastsense.wsd.experts.disambiguator import WordExperts
 from fastsense.wsd.experts.weights import Experts
 from fastsense.wsd.first import FirstSense
 from fastsense.wsd.scorer import Scorer
-from fastsense.wsd.scorer.vectors import GlossVectors, TopicVectors, is_borrowed
+from fastsense.wsd.scorer.vectors import GlossVectors, TopicVectors
 from fastsense.wsd.substitution import Substitution
-from fastsense.wsd.terms.layer import Layer, all_sense_vectors, layer_parts, read_layers
+from fastsense.wsd.terms.layer import Layer, all_sense_vectors
 from fastsense.wsd.terms.scoring import TermScorer
 
 if TYPE_CHECKING:
@@ -52,7 +52,6 @@ METHODS = {
     "l2r": "without --words-only",
     "first": "",
 }
-DEFAULT_FOLDER = Path(__file__).parent / "data" / "default"
 TABLES = ("words", "senses")
 
 
@@ -279,23 +278,9 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model as a folder. A model that is already there stays whole until this one is."""
-        parts = {
-            "words": self.words,
-            "senses": self.senses,
-            "topics": self.topics,
-            "experts": self.experts,
-            "twe": self.topical_experts,
-            "scorer": self.scorer,
-        }
-        held = {name: part for name, part in parts.items() if part is not None}
-        if self.scorer and sum(not is_borrowed(part, self.scorer.knowledge) for part in held.values()) == 1:
-            held = {"scorer": self.scorer}
-        own = {"inventory": self.inventory} if self.inventory.wording else {}
-        storage.save_model(
-            Path(path).expanduser(),
-            {"inventory": self.inventory.fingerprint, "history": self.history},
-            {name: part.arrays() for name, part in {**held, **own, **layer_parts(self.glossaries)}.items()},
-        )
+        from fastsense import saving  # which imports this module
+
+        saving.save(self, path)
 
     def sense_vectors(self) -> SenseVectors:
         if self.senses is None:
@@ -341,37 +326,3 @@ class Model:
                 f"which holds only the words seen at least min_count times in training.{hint}"
             )
         return self.words.table, row
-
-
-def load(path: str | os.PathLike[str] | None = None) -> Model:
-    """Maps a saved model into memory: the bundled one, if the path is left out or is the string "default"."""
-    if path == "default" and Path(path, storage.MANIFEST).exists():
-        raise ModelError("`default` names the bundled model, and also one here. Say ./default for that one.")
-    saved = storage.open_model(
-        DEFAULT_FOLDER if path is None or path == "default" else Path(path).expanduser()
-    )
-    inventory = (
-        Inventory.read(saved.part("inventory"), worded=True) if saved.holds("inventory") else bundled()
-    )
-    if saved.manifest.get("inventory") != inventory.fingerprint:
-        raise saved.damaged("it names an unknown inventory")
-    history = saved.manifest.get("history")
-    if not isinstance(history, dict):
-        raise saved.damaged("it has no history")
-    scorer = Scorer.read(saved.part("scorer"), inventory) if saved.holds("scorer") else None
-    if scorer and not saved.holds("words"):
-        model = Model.of_scorer(scorer, history)
-        return replace(model, glossaries=read_layers(saved, model.words, inventory))
-    words = WordVectors.read(saved.part("words"))
-    senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
-    return Model(
-        words,
-        senses,
-        inventory,
-        history,
-        topics=Topics.read(saved.part("topics"), words) if saved.holds("topics") else None,
-        experts=Experts.read(saved.part("experts"), words) if saved.holds("experts") else None,
-        topical_experts=Experts.read(saved.part("twe"), words) if saved.holds("twe") else None,
-        scorer=scorer,
-        glossaries=read_layers(saved, words, inventory),
-    )

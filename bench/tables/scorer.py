@@ -16,8 +16,8 @@ from bench.tables.pages import table
 from fastsense.data.default_model import ingredients
 from fastsense.evaluation.catalogue import load_benchmark
 from fastsense.inventory import bundled
-from fastsense.model import DEFAULT_FOLDER
 from fastsense.progress import SILENT
+from fastsense.saving import DEFAULT_FOLDER
 from fastsense.wsd.scorer import layout, spaces
 from fastsense.wsd.scorer import scorer as scoring
 from fastsense.wsd.scorer.adaptation import adapt

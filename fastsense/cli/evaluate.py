@@ -6,7 +6,7 @@ import click
 from fastsense import evaluation
 from fastsense.cli.options import check_backoff, method_options, model_option
 from fastsense.evaluation.run import NAMES, check_benchmark
-from fastsense.model import load
+from fastsense.saving import load
 
 
 @click.command(epilog=f"Names: {', '.join(NAMES)}.")

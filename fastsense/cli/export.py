@@ -4,7 +4,8 @@ import click
 
 from fastsense.cli.options import one_of, topic_option
 from fastsense.cli.outputs import check_output
-from fastsense.model import TABLES, load
+from fastsense.model import TABLES
+from fastsense.saving import load
 
 
 @click.command()

@@ -4,7 +4,7 @@ import click
 
 from fastsense import storage
 from fastsense.cli.options import model_option
-from fastsense.model import load
+from fastsense.saving import load
 
 
 @click.command()

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from fastsense.cli.options import model_option
-from fastsense.model import load
+from fastsense.saving import load
 from fastsense.tagging.table import printable
 
 

@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from fastsense.cli.options import model_option, one_of, topic_option
-from fastsense.model import TABLES, load
+from fastsense.model import TABLES
 from fastsense.plot import plot_senses
+from fastsense.saving import load
 from fastsense.tagging.table import printable
 
 

@@ -16,7 +16,7 @@ from fastsense.cli.options import (
 )
 from fastsense.cli.outputs import check_output
 from fastsense.files import replacing
-from fastsense.model import load
+from fastsense.saving import load
 from fastsense.tagging.formats import FORMATS
 from fastsense.tagging.page import PAGE_TOP
 from fastsense.text.sources import InputOptions, read_blocks, read_texts

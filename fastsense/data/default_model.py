@@ -10,9 +10,10 @@ import fastsense
 from fastsense.datasets import data_path
 from fastsense.errors import FastsenseError
 from fastsense.inventory import bundled
-from fastsense.model import DEFAULT_FOLDER, Model
+from fastsense.model import Model
 from fastsense.parallel import thread_count
 from fastsense.progress import Progress
+from fastsense.saving import DEFAULT_FOLDER
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.annotated.sources import read_labelled
 from fastsense.text.corpus import encode_corpus

@@ -3,7 +3,8 @@
 import os
 from typing import TypeAlias
 
-from fastsense.model import Model, load
+from fastsense.model import Model
+from fastsense.saving import load
 
 ModelSource: TypeAlias = Model | str | os.PathLike[str]
 

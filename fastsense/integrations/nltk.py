@@ -16,7 +16,8 @@ from fastsense.errors import InputError, NotFoundError, SettingsError
 from fastsense.integrations import ModelSource
 from fastsense.inventory.inventory import POS_LETTERS, POS_OF_LETTER, Inventory
 from fastsense.inventory.wordnet import open_wordnet
-from fastsense.model import Model, load
+from fastsense.model import Model
+from fastsense.saving import load
 from fastsense.text.tokenizer import from_sentences, tokenize
 from fastsense.text.tokens import Analysis, Tag
 

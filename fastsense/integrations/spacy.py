@@ -13,7 +13,8 @@ from spacy.util import minibatch
 from fastsense import archive
 from fastsense.caching import cached_property
 from fastsense.integrations.spacy_analysis import DocAnalyzer
-from fastsense.model import Model, load
+from fastsense.model import Model
+from fastsense.saving import load
 from fastsense.tagging.results import Alternative, Sense, by_document
 from fastsense.tagging.tagger import Tagger
 

@@ -13,8 +13,9 @@ from fastsense.errors import TrainingError
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import Inventory
 from fastsense.memory import usable_bytes
-from fastsense.model import Model, load
+from fastsense.model import Model
 from fastsense.progress import Progress
+from fastsense.saving import load
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.corpus import Corpus, encode_corpus
 from fastsense.text.sources import InputOptions, Source

@@ -8,7 +8,7 @@ import pytest
 
 import fastsense
 from fastsense.evaluation.catalogue import load_benchmark
-from fastsense.model import DEFAULT_FOLDER
+from fastsense.saving import DEFAULT_FOLDER
 
 CLEAN = 'The café\'s owner said "he gave up" when the bank raised its interest rates.'
 
