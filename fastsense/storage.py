@@ -114,6 +114,14 @@ def locked(folder: Path, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
+def delete(path: Path) -> None:
+    """A file, or as much of a folder as will go: NFS holds on to the files that are mapped."""
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
 def save_model(
     path: Path, description: Mapping[str, Any], parts: Mapping[str, Arrays], durable: bool = False
 ) -> None:
@@ -127,7 +135,7 @@ def save_model(
             _commit(folder, parts, {**manifest, **description}, durable or (path / MANIFEST).exists())
             for child in path.iterdir():
                 if child != folder and LEFTOVER.fullmatch(child.name):
-                    shutil.rmtree(child, ignore_errors=True) if child.is_dir() else child.unlink()
+                    delete(child)
     except OSError as error:
         raise ModelError(f"Could not save the model at {path}: {error.strerror or error}.") from error
 
@@ -142,7 +150,7 @@ def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, An
         with replacing(folder.with_name(MANIFEST), durable) as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
     except OSError:
-        shutil.rmtree(folder, ignore_errors=True)
+        delete(folder)
         raise
     if durable:
         flush_to_disk(folder.parent)

@@ -2,22 +2,23 @@
 
 from fastsense.integrations.dask import Cluster, cluster_map
 from fastsense.progress import Progress
+from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.topics.jobs import Partition, TopicJob
 from fastsense.topics.schedule import Finished, plan_threads
 from fastsense.topics.vectors import TopicalVectors, TopicRows
 
 
 def train_topics_on(
-    cluster: Cluster, partition: Partition, topics: int, progress: Progress, finished: Finished | None = None
+    cluster: Cluster, partition: Partition, topics: int, progress: Progress, keeper: Keeper = FORGETFUL
 ) -> TopicalVectors:
-    kept = finished or Finished()
-    sizes, epochs = kept.sizes_left(partition, topics), partition.settings.epochs
+    kept = Finished(partition, topics, keeper)
+    sizes, epochs = kept.sizes_left(), partition.settings.epochs
     jobs = ((topic, partition.job(topic)) for topic in plan_threads(sizes, 1))
     with progress.stage("Topical vectors", epochs * int(sizes.sum())) as advance:
         for topic, rows in cluster_map(cluster, _train, jobs, in_order=False):
             kept.add(topic, rows)
             advance(epochs * int(sizes[topic]))
-    return kept.joined(partition, topics)
+    return kept.joined()
 
 
 def _train(_: None, numbered: tuple[int, TopicJob]) -> tuple[int, TopicRows]:

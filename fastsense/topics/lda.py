@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fastsense.arrays import Counts, Ids, Offsets, places_in
+from fastsense.arrays import ArrayFolder, Arrays, Counts, Ids, Offsets, places_in
 from fastsense.embedding.words import Vocabulary
 from fastsense.errors import TrainingError
 from fastsense.parallel import ordered_map
-from fastsense.progress import Progress
+from fastsense.progress import SILENT, Progress
+from fastsense.resuming import FORGETFUL, Keeper, Steps, random_arrays, read_random
 from fastsense.text.function_words import FUNCTION_WORDS
 from fastsense.text.tokens import Tokens
 from fastsense.topics.model import TopicModel
@@ -27,6 +28,7 @@ ASSIGNMENT_STEPS = 10
 ASSIGNMENT_DOCUMENTS = 512  # in one native call
 # With scikit-learn's gentler steps, a third of the topics are still empty after so few batches.
 SOLVER = {"learning_offset": 1.0, "learning_decay": 0.5, "mean_change_tol": 0.01}
+SOLVER_TABLES = "components_", "exp_dirichlet_component_"
 
 
 def document_bounds(tokens: Tokens) -> Offsets:
@@ -61,7 +63,13 @@ def telling_words(vocabulary: Vocabulary) -> Ids:
 
 
 def fit_topics(
-    tokens: Tokens, row_of_form: Ids, words: Ids, topics: int, seed: int, progress: Progress
+    tokens: Tokens,
+    row_of_form: Ids,
+    words: Ids,
+    topics: int,
+    seed: int,
+    progress: Progress,
+    keeper: Keeper = FORGETFUL,
 ) -> TopicModel:
     """LDA over `words`, which are ascending rows of the vocabulary. One batch is in memory at a time."""
     from sklearn.decomposition import LatentDirichletAllocation
@@ -80,14 +88,32 @@ def fit_topics(
         random_state=int(random.integers(2**32)),
         **SOLVER,
     )
+    steps = Steps(keeper, "solver", lambda: _solver_state(lda), random)
+    if steps.saved:
+        _restore_solver(lda, steps.saved, len(words), steps.done)
     # The products are too small to gain from the threads of BLAS.
     with threadpool_limits(1), progress.stage("Topics", batches * size, "documents") as advance:
-        for batch in np.resize(drawn, (batches, size)):
-            owners, positions = _sample(bounds[batch], bounds[batch + 1], random)
-            lda.partial_fit(_bags(owners, word_of_form[tokens.ids[positions]], (size, len(words))))
+        advance(steps.units)
+        for batch in steps.left(np.resize(drawn, (batches, size))):
+            with steps.step(size):
+                owners, positions = _sample(bounds[batch], bounds[batch + 1], random)
+                lda.partial_fit(_bags(owners, word_of_form[tokens.ids[positions]], (size, len(words))))
             advance(size)
     counts = np.ascontiguousarray(lda.components_.T, np.float32)
     return TopicModel(words, counts / counts.sum(axis=1, keepdims=True), counts.sum(axis=0) / counts.sum())
+
+
+def _solver_state(lda: Any) -> Arrays:
+    drawn = random_arrays(lda.random_state_.get_state(legacy=False), "solver_random")
+    return {**drawn, **{name: getattr(lda, name) for name in SOLVER_TABLES}}
+
+
+def _restore_solver(lda: Any, saved: ArrayFolder, words: int, batches: int) -> None:
+    lda.partial_fit(np.zeros((1, words), np.float32))  # makes the attributes
+    for name in SOLVER_TABLES:
+        setattr(lda, name, saved.read(name, np.float32, lda.n_components, words).copy())
+    lda.random_state_.set_state(read_random(saved, "solver_random"))
+    lda.n_batch_iter_ = 1 + batches
 
 
 def _sample(starts: Offsets, ends: Offsets, random: np.random.Generator) -> tuple[Offsets, Offsets]:
@@ -110,14 +136,30 @@ def document_counts(document_topics: Ids, topics: int) -> Counts:
     return np.bincount(document_topics + 1, minlength=topics + 1)[1:]
 
 
-def assign_documents(model: TopicModel, tokens: Tokens, row_of_form: Ids, threads: int) -> Ids:
+def assign_documents(
+    model: TopicModel,
+    tokens: Tokens,
+    row_of_form: Ids,
+    threads: int,
+    progress: Progress = SILENT,
+    keeper: Keeper = FORGETFUL,
+) -> Ids:
     """Each document's most probable topic, or -1 if it has no word that LDA used."""
     bounds, word_of_form = document_bounds(tokens), places_in(model.words, row_of_form)
 
     def assign(first: int) -> Ids:
         starts = bounds[first : first + ASSIGNMENT_DOCUMENTS + 1]
-        return model.largest(word_of_form, tokens.ids, starts, 1, ASSIGNMENT_STEPS, ASSIGNMENT_TOKENS)[0][
-            :, 0
-        ]
+        topics, _ = model.largest(word_of_form, tokens.ids, starts, 1, ASSIGNMENT_STEPS, ASSIGNMENT_TOKENS)
+        return topics[:, 0]
 
-    return np.concatenate(list(ordered_map(assign, range(0, len(bounds) - 1, ASSIGNMENT_DOCUMENTS), threads)))
+    chosen = np.full(len(bounds) - 1, -1, np.int32)
+    steps = Steps(keeper, "documents", lambda: {"chosen": chosen})
+    if steps.saved:
+        chosen[:] = steps.saved.read_ids("chosen", np.int32, len(chosen), below=len(model), optional=True)
+    with progress.stage("Topics of documents", len(chosen), "documents") as advance:
+        advance(steps.units)
+        for topics in ordered_map(assign, steps.left(range(0, len(chosen), ASSIGNMENT_DOCUMENTS)), threads):
+            with steps.step(len(topics)):
+                chosen[steps.units : steps.units + len(topics)] = topics
+            advance(len(topics))
+    return chosen

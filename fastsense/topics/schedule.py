@@ -8,6 +8,7 @@ import numpy as np
 
 from fastsense.arrays import Counts
 from fastsense.progress import Progress
+from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.topics.jobs import Partition
 from fastsense.topics.lda import LEAST_DOCUMENTS, document_bounds, document_counts
 from fastsense.topics.vectors import TopicalVectors, TopicRows
@@ -17,23 +18,30 @@ LARGEST_PART = 0.5
 
 
 class Finished:
-    """The topics that have their vectors. A subclass may keep them for a resumed run."""
+    """The topics that have their vectors, from this run or an earlier one."""
 
-    def __init__(self) -> None:
+    def __init__(self, partition: Partition, topics: int, keeper: Keeper) -> None:
+        self.partition, self.topics, self.keeper = partition, topics, keeper
         self.rows: dict[int, TopicRows] = {}
+        words = int(partition.row_of_form.max()) + 1
+        for topic in range(topics):
+            if saved := keeper.restored(str(topic)):
+                self.rows[topic] = TopicRows.read(saved, words, partition.settings.dim)
 
     def add(self, topic: int, rows: TopicRows) -> None:
         self.rows[topic] = rows
+        self.keeper.keep(str(topic), lambda: vars(rows))
 
-    def sizes_left(self, partition: Partition, topics: int) -> Counts:
-        sizes = topic_sizes(partition, topics)
+    def sizes_left(self) -> Counts:
+        sizes = topic_sizes(self.partition, self.topics)
         sizes[list(self.rows)] = 0
         return sizes
 
-    def joined(self, partition: Partition, topics: int) -> TopicalVectors:
-        empty = TopicRows.empty(partition.settings.dim)
-        trained = [self.rows.pop(topic, empty) for topic in range(topics)]
-        return TopicalVectors.joined(trained, independent=partition.start is None)
+    def joined(self) -> TopicalVectors:
+        self.keeper.wind_up()
+        empty = TopicRows.empty(self.partition.settings.dim)
+        trained = [self.rows.pop(topic, empty) for topic in range(self.topics)]
+        return TopicalVectors.joined(trained, independent=self.partition.start is None)
 
 
 def topic_sizes(partition: Partition, topics: int) -> Counts:
@@ -54,10 +62,10 @@ def plan_threads(sizes: Counts, threads: int) -> dict[int, int]:
 
 
 def train_topics(
-    partition: Partition, topics: int, threads: int, progress: Progress, finished: Finished | None = None
+    partition: Partition, topics: int, threads: int, progress: Progress, keeper: Keeper = FORGETFUL
 ) -> TopicalVectors:
-    kept = finished or Finished()
-    sizes = kept.sizes_left(partition, topics)
+    kept = Finished(partition, topics, keeper)
+    sizes = kept.sizes_left()
     cores = threading.Semaphore(threads)
     stopping, reporting = threading.Event(), threading.Lock()
 
@@ -94,4 +102,4 @@ def train_topics(
                         future.result()
             finally:
                 stopping.set()
-    return kept.joined(partition, topics)
+    return kept.joined()

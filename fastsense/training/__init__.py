@@ -1,4 +1,4 @@
-"""The stages of training, in order."""
+"""`train`, which checks what it is asked for and sets up the run. `stages.py` has the stages in order."""
 
 import os
 from dataclasses import fields, replace
@@ -49,10 +49,11 @@ def train(
     # Tagging, which must start fast, imports this module too.
     from fastsense.inventory.sources import read_inventory
     from fastsense.training.adapting import adapt_model
-    from fastsense.training.checkpoints import workspace
     from fastsense.training.pretrained import Pretrained
-    from fastsense.training.stages import Run
+    from fastsense.training.run import Run
+    from fastsense.training.stages import train_model
     from fastsense.training.supervision import read_supervision
+    from fastsense.training.workspace import workspace
 
     reading = {field.name: options.pop(field.name) for field in fields(InputOptions) if field.name in options}
     settings = choose_settings(preset, options)
@@ -76,12 +77,11 @@ def train(
         if base is None:
             senses = read_inventory(inventory)
             supervision = read_supervision(labelled, settings, senses)
-            run = Run(settings, checkpoints, threads, bars, supervision, senses, pretrained, client)
-            model = run.train(corpus, input_options)
+            run = Run(settings, checkpoints, threads, bars, senses, supervision, pretrained, client)
+            model = train_model(run, corpus, input_options)
         else:
-            checkpoints.require_settings({"adapting": True})  # so that --resume cannot end another run
             model = base if isinstance(base, Model) else load(base)
-            model = adapt_model(model, corpus, input_options, checkpoints.scratch, threads, bars)
+            model = adapt_model(model, corpus, input_options, checkpoints, threads, bars)
         if output is not None:
             model.save(output)
     return model

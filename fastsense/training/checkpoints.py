@@ -1,52 +1,50 @@
 """What a run keeps on disk so that it can go on after an interruption.
 
-Each stage offers its state under a name. Nothing is written until enough time has passed or the run is
-stopped, so a short run pays nothing. Each state is a folder that is replaced atomically, as a model is.
+Nothing is written until enough time has passed or the run is stopped, so a short run pays nothing. Each
+state is a folder that is replaced atomically, as a model is. `labels` of the stage `vectors` is the folder
+`vectors.labels`.
 """
 
-import math
-import shutil
-import signal
-import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Protocol, TypeVar
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fastsense import storage
-from fastsense.arrays import ArrayFolder, Arrays
+from fastsense.arrays import ArrayFolder
 from fastsense.caching import cached_property
-from fastsense.errors import ClusterError, ModelError, SettingsError
+from fastsense.errors import SettingsError
+from fastsense.resuming import Keeper, Result, State, random_arrays, read_random
 from fastsense.text.tokens import Tokens
+from fastsense.training.interruptions import Interruptions
 from fastsense.version import VERSION
 
-# Less work than this is done again without asking, as when one stops a run to change an option.
-WORTH_KEEPING_SECONDS = 60
+
+def checksum(*arrays: NDArray[Any] | None) -> str:
+    found = 0
+    for array in arrays:
+        if array is not None:
+            found = zlib.crc32(np.ascontiguousarray(array).view(np.uint8).data, found)
+    return f"{found:08x}"
 
 
-class Savable(Protocol):
-    def arrays(self) -> Arrays: ...
-
-
-Result = TypeVar("Result", bound=Savable)
-
-
-class Checkpoints:
+class Checkpoints(Keeper):
     def __init__(self, folder: Path, interval: float) -> None:
         self.folder = folder
         self.scratch = folder / "scratch"  # for files that a resumed run makes again
         self.interval = interval
+        self.interruptions = Interruptions()
         self._started = self._written = time.monotonic()
-        self._offered: dict[str, Callable[[], Arrays]] = {}
+        self._scope = ""  # the stages under way, each with a dot after it
+        self._offered: dict[str, State] = {}  # what is newer than the disk, in the order of writing
         self._settings: dict[str, Any] = {}
         self._texts: dict[str, Tokens] = {}
-        self._saved = {
-            manifest.parent.name: storage.open_model(manifest.parent)
-            for manifest in folder.glob(f"*/{storage.MANIFEST}")
-        }
+        self._saved = {path.name: storage.open_model(path) for path in self._states_on_disk()}
         self.earlier_seconds: float = max(
             (saved.manifest["seconds"] for saved in self._saved.values()), default=0
         )
@@ -65,10 +63,9 @@ class Checkpoints:
     def _text_facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = {}
         for name, tokens in self._texts.items():
-            checksum = 0
-            for array in tokens.forms.data, tokens.ids, tokens.sentence_starts, tokens.document_starts:
-                checksum = zlib.crc32(array.data, checksum)
-            facts |= {f"the {name}'s token count": len(tokens), f"the {name}'s checksum": f"{checksum:08x}"}
+            arrays = tokens.forms.data, tokens.ids, tokens.sentence_starts, tokens.document_starts
+            facts[f"the {name}'s token count"] = len(tokens)
+            facts[f"the {name}'s checksum"] = checksum(*arrays, tokens.given)
         return facts
 
     def _compare(self, key: str, current: Callable[[], dict[str, Any]]) -> None:
@@ -83,28 +80,67 @@ class Checkpoints:
                 )
 
     def restored(self, name: str) -> ArrayFolder | None:
-        """The state that an earlier run left under this name."""
-        return self._saved[name].part("state") if name in self._saved else None
+        saved = self._saved.get(self._scope + name)
+        return saved.part("state") if saved else None
 
-    def offer(self, name: str, state: Callable[[], Arrays]) -> None:
-        """States are written in the order of their last offer, so offer one after those that it rests on."""
-        self._offered.pop(name, None)
-        self._offered[name] = state
+    def offer(self, name: str, state: State) -> None:
+        """`keep`, but without writing now."""
+        self._offered.pop(self._scope + name, None)
+        self._offered[self._scope + name] = state
 
-    def stage(self, name: str, run: Callable[[], Result], read: Callable[[ArrayFolder], Result]) -> Result:
-        """The result of a stage that is kept only once it has finished."""
+    def keep(self, name: str, state: State) -> None:
+        self.offer(name, state)
+        self.write_if_due()
+
+    @contextmanager
+    def changing(self, name: str, state: State) -> Iterator[None]:
+        try:
+            self.interruptions.hold()
+            self._offered.pop(self._scope + name, None)  # an error would leave it half changed
+            yield
+            self.offer(name, state)
+        finally:
+            self.interruptions.release()
+        self.write_if_due()
+
+    def stage(
+        self,
+        name: str,
+        run: Callable[[], Result],
+        read: Callable[[ArrayFolder], Result],
+        random: np.random.Generator | None = None,
+    ) -> Result:
         if saved := self.restored(name):
+            if random:
+                random.bit_generator.state = read_random(saved)
             return read(saved)
-        result = run()
-        self.offer(name, result.arrays)
+        outer = self._scope
+        try:
+            self._scope += f"{name}."
+            result = run()
+            self.wind_up()
+            drawn = random_arrays(random and random.bit_generator.state)
+            self._offered[outer + name] = lambda: {**result.arrays(), **drawn}
+        finally:
+            self._scope = outer
+            self.interruptions.release()
         self.write_if_due()
         return result
 
-    def withdraw(self, name: str) -> None:
-        """Lets go of a state's memory, after writing it if much work would otherwise be at risk."""
-        if self.interval < math.inf and time.monotonic() - self._written >= WORTH_KEEPING_SECONDS:
+    def wind_up(self) -> None:
+        self.interruptions.hold()
+        self._offered = {
+            name: state for name, state in self._offered.items() if not name.startswith(self._scope)
+        }
+
+    def file_beside(self, name: str) -> Path:
+        """A file for what is too large to write at each checkpoint. It lasts as long as the state `name`."""
+        return self.folder / f"{self._scope}{name}-file"
+
+    def update(self, name: str) -> None:
+        """Writes now if the disk holds an older state of this name."""
+        if self._scope + name in self._offered and (self.folder / (self._scope + name)).exists():
             self.write()
-        self._offered.pop(name, None)
 
     @property
     def due(self) -> bool:
@@ -120,79 +156,23 @@ class Checkpoints:
             description = {"seconds": seconds, "settings": self._settings, "texts": self._text_facts}
             storage.save_model(self.folder / name, description, {"state": state()}, durable=True)
             del self._offered[name]
+            self._delete(f"{name}.*")
         self._written = time.monotonic()
 
     def discard(self) -> None:
-        # The manifests go first, so that a kill midway leaves whole states or none.
-        for manifest in list(self.folder.glob(f"*/{storage.MANIFEST}")):
-            manifest.unlink()
-        for child in list(self.folder.iterdir()):
-            shutil.rmtree(child) if child.is_dir() else child.unlink()
+        self._delete("*")
         self._saved, self.earlier_seconds = {}, 0
 
+    def tidy(self) -> None:
+        """Deletes what a later run could not use."""
+        self._delete(self.scratch.name if self._states_on_disk() else "*")
 
-@contextmanager
-def workspace(output: Path | None, resume: bool, interval: float) -> Iterator[Checkpoints]:
-    """Checkpoints inside the model's folder, which are deleted when the block ends well.
+    def _states_on_disk(self, pattern: str = "*") -> list[Path]:
+        return [manifest.parent for manifest in self.folder.glob(f"{pattern}/{storage.MANIFEST}")]
 
-    Without a folder to save the model in, there is nothing to resume and none are written.
-    """
-    if output is None:
-        if resume:
-            raise SettingsError("To resume, give the output folder of the run that was stopped.")
-        with TemporaryDirectory(prefix="fastsense-") as temporary, _stopped_by_sigterm():
-            yield Checkpoints(Path(temporary), math.inf)
-        return
-    storage.check_destination(output)
-    folder = output / storage.CHECKPOINT_FOLDER
-    created = [path for path in (folder, *folder.parents) if path == folder or not path.exists()]
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(storage.locked(folder, wait=False))
-        except BlockingIOError:
-            raise SettingsError(f"Another run is training into {output}. Choose another folder.") from None
-        stack.callback(_tidy, folder, created)
-        checkpoints = Checkpoints(folder, interval)
-        if not resume:
-            if checkpoints.earlier_seconds >= WORTH_KEEPING_SECONDS:
-                raise SettingsError(
-                    f"{output} holds {checkpoints.earlier_seconds / 60:,.0f} min of an unfinished run. "
-                    f"Go on with --resume, or delete {folder} to start over."
-                )
-            checkpoints.discard()
-        try:
-            with _stopped_by_sigterm():
-                yield checkpoints
-        except (KeyboardInterrupt, SystemExit):
-            checkpoints.write()
-            raise
-        except (ClusterError, ModelError, MemoryError, OSError):  # the work so far is sound
-            with suppress(ModelError, MemoryError):
-                checkpoints.write()
-            raise
-        checkpoints.discard()
-
-
-def _tidy(folder: Path, created: list[Path]) -> None:
-    shutil.rmtree(folder / "scratch", ignore_errors=True)
-    with suppress(OSError):  # the first folder that holds something stays
-        for path in created:
-            path.rmdir()
-
-
-@contextmanager
-def _stopped_by_sigterm() -> Iterator[None]:
-    """Lets SIGTERM unwind the stack as Ctrl-C does, unless the program handles that signal itself."""
-    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM):
-        yield
-        return
-
-    def stop(number: int, frame: object) -> None:
-        raise SystemExit(128 + number)
-
-    signal.signal(signal.SIGTERM, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    def _delete(self, pattern: str) -> None:
+        # The manifests go first, from the newest, so that a kill midway leaves an earlier checkpoint.
+        manifests = [path / storage.MANIFEST for path in self._states_on_disk(pattern)]
+        manifests.sort(key=lambda path: path.stat().st_mtime_ns, reverse=True)
+        for path in [*manifests, *self.folder.glob(pattern)]:
+            storage.delete(path)

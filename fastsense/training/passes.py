@@ -6,12 +6,10 @@ import numpy as np
 
 from fastsense.arrays import Arrays, Floats, Ids
 from fastsense.embedding.skipgram import SkipGram
-from fastsense.embedding.words import Vocabulary
 from fastsense.progress import Advance
-from fastsense.text.tokens import Tokens
-from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.labels import Labels
-from fastsense.training.settings import Settings
+from fastsense.training.reading import Text
+from fastsense.training.run import Run
 
 STATE = "skipgram"
 # Joint training refines finished word vectors, and at the full learning rate it would unsettle them.
@@ -23,26 +21,15 @@ class _CheckpointIsDue(Exception):
 
 
 class Passes:
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        tokens: Tokens,
-        row_of_form: Ids,
-        settings: Settings,
-        threads: int,
-        checkpoints: Checkpoints,
-        initial: tuple[Floats, Floats | None] | None = None,
-    ) -> None:
-        self.tokens, self.row_of_form, self.settings, self.checkpoints = (
-            tokens,
-            row_of_form,
-            settings,
-            checkpoints,
-        )
+    def __init__(self, run: Run, text: Text) -> None:
+        settings, vocabulary = run.settings, text.vocabulary
+        self.text, self.settings = text, settings
+        self.checkpoints, self.progress = run.checkpoints, run.progress
         self.position = 0  # in chunks, from the start of the first pass
         # Per epoch, the summed loss and the pairs that it is summed over.
         self.losses = np.zeros((settings.epochs + settings.sense_epochs, 2))
-        self.restored = saved = checkpoints.restored(STATE)
+        self.restored = saved = run.checkpoints.restored(STATE)
+        initial: tuple[Floats, Floats | None] | None = None
         if saved:
             shape = len(vocabulary), settings.dim
             initial = (
@@ -51,12 +38,22 @@ class Passes:
             )
             self.position = int(saved.read_ids("position", np.int64, 1, below=2**62)[0])
             self.losses[:] = saved.read("losses", np.float64, *self.losses.shape)
-        self.skipgram = SkipGram(vocabulary.counts, settings, threads, initial)
-        self.epoch_chunks = self.skipgram.epoch_chunks(tokens)
+        elif run.pretrained:
+            initial = run.pretrained.starting_rows(vocabulary, settings.seed), None
+        self.skipgram = SkipGram(vocabulary.counts, settings, run.threads, initial)
+        self.epoch_chunks = self.skipgram.epoch_chunks(text.tokens)
 
-    def train_words(self, advance: Advance) -> list[float]:
-        """Returns the mean loss of each epoch."""
-        return self._train(range(self.settings.epochs), self.settings.alpha, None, advance)
+    @property
+    def word_tables(self) -> tuple[Floats, Floats]:
+        return self.skipgram.word_inputs, self.skipgram.word_outputs
+
+    @property
+    def mean_losses(self) -> list[float]:
+        return [loss / (pairs or 1) for loss, pairs in self.losses.tolist()]
+
+    def train_words(self) -> None:
+        with self.progress.stage("Word vectors", self.settings.epochs * len(self.text.tokens)) as advance:
+            self._train(range(self.settings.epochs), self.settings.alpha, None, advance)
 
     def add_senses(self, labels: Labels, starting_rows: Floats) -> None:
         saved, outputs = self.restored, None
@@ -67,18 +64,18 @@ class Passes:
         if outputs is not None:
             self.skipgram.sense_outputs[:] = outputs
 
-    def train_jointly(self, labels: Labels, advance: Advance) -> list[float]:
+    def train_jointly(self, labels: Labels) -> None:
         epochs = range(self.settings.epochs, len(self.losses))
-        return self._train(epochs, JOINT_ALPHA_SHARE * self.settings.alpha, labels.rows, advance)
+        with self.progress.stage("Sense vectors", len(epochs) * len(self.text.tokens)) as advance:
+            self._train(epochs, JOINT_ALPHA_SHARE * self.settings.alpha, labels.rows, advance)
 
     def finish(self) -> tuple[Floats, Floats]:
         """The input rows of the words and of the senses. The output rows are let go, to make room."""
-        self.checkpoints.withdraw(STATE)
         rows = self.skipgram.word_inputs, self.skipgram.sense_inputs
         del self.skipgram
         return rows
 
-    def _train(self, epochs: range, alpha: float, senses: Ids | None, advance: Advance) -> list[float]:
+    def _train(self, epochs: range, alpha: float, senses: Ids | None, advance: Advance) -> None:
         def watch(done: int, loss: float | None = None) -> None:
             advance(done, loss)
             if done and self.checkpoints.due:
@@ -86,15 +83,15 @@ class Passes:
 
         skipgram, chunks = self.skipgram, self.epoch_chunks
         first, end = epochs.start * chunks, epochs.stop * chunks
-        advance((min(self.position, end) - first) * len(self.tokens) // chunks)
+        advance((min(self.position, end) - first) * len(self.text.tokens) // chunks)
         while self.position < end:
             epoch, before = self.position // chunks, skipgram.tally
             skipgram.position = self.position - first
             try:
                 with suppress(_CheckpointIsDue):
                     skipgram.train(
-                        self.tokens,
-                        self.row_of_form,
+                        self.text.tokens,
+                        self.text.row_of_form,
                         watch,
                         senses=senses,
                         epochs=len(epochs),
@@ -110,7 +107,6 @@ class Passes:
                 )
                 self.checkpoints.offer(STATE, self._state)
             self.checkpoints.write_if_due()
-        return [loss / (pairs or 1) for loss, pairs in self.losses[epochs.start : epochs.stop].tolist()]
 
     def _state(self) -> Arrays:
         tables = "word_inputs", "word_outputs", "sense_inputs", "sense_outputs"

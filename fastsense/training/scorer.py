@@ -1,16 +1,39 @@
-"""The stage that learns a shared scorer from labelled text."""
+"""Where a new model's scorer comes from: it is the bundled one, adapted, or is learned from labelled text."""
 
 import logging
 
 from fastsense.embedding.words import WordVectors
-from fastsense.progress import Progress
+from fastsense.inventory import bundled
+from fastsense.saving import load
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.tokens import Tokens
-from fastsense.training.checkpoints import Checkpoints
+from fastsense.training.adapting import adapt_scorer
+from fastsense.training.run import Run
+from fastsense.training.sense_tables import LearnedSenses
 from fastsense.training.settings import Settings
 from fastsense.wsd.scorer import Scorer
+from fastsense.wsd.scorer.adaptation import with_uses
 
 LEAST_INSTANCES = 100_000  # a scorer starts from nothing, and about half of SemCor is the least worth trying
+
+
+def borrowed_scorer(run: Run) -> Scorer | None:
+    """The bundled scorer, if the run is to have it. It knows WordNet 3.0 alone."""
+    is_wanted = not run.settings.words_only and run.settings.scorer is not False
+    return load().scorer if is_wanted and run.inventory.fingerprint == bundled().fingerprint else None
+
+
+def adapted_copy(run: Run, tokens: Tokens, scorer: Scorer, taught: LearnedSenses | None) -> Scorer:
+    """A scorer that has `taught` the senses has seen the whole corpus, and need not read it again."""
+    if taught:
+        return with_uses(scorer, taught.uses)
+    return adapt_scorer(scorer, tokens, run.checkpoints, run.threads, run.progress)
+
+
+def is_scorer_learned(run: Run) -> bool:
+    if not run.labelled or run.inventory.is_literal:
+        return False
+    return is_scorer_wanted(run.labelled, run.settings)
 
 
 def is_scorer_wanted(labelled: Labelled, settings: Settings) -> bool:
@@ -23,20 +46,14 @@ def is_scorer_wanted(labelled: Labelled, settings: Settings) -> bool:
     return settings.scorer is not False
 
 
-def learn_scorer(
-    words: WordVectors,
-    tokens: Tokens,
-    labelled: Labelled,
-    seed: int,
-    checkpoints: Checkpoints,
-    threads: int,
-    progress: Progress,
-) -> Scorer:
+def learn_scorer(run: Run, tokens: Tokens, words: WordVectors) -> Scorer:
     from fastsense.wsd.scorer.training import Trainer  # SciPy is slow to import
 
-    counts = labelled.inventory.sense_counts
-    return checkpoints.stage(
-        "scorer",
-        lambda: Trainer.of(words, tokens, labelled, counts, seed, threads, progress).train(),
-        lambda saved: Scorer.read(saved, labelled.inventory),
-    )
+    def learn() -> Scorer:
+        assert run.labelled
+        counts, seed = run.labelled.inventory.sense_counts, run.settings.seed
+        return Trainer.of(
+            words, tokens, run.labelled, counts, seed, run.threads, run.progress, run.checkpoints
+        ).train()
+
+    return run.checkpoints.stage("scorer", learn, lambda saved: Scorer.read(saved, run.inventory))

@@ -1,16 +1,42 @@
 """How glosses start the sense vectors, and how what joint training learned goes back into them."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
-from fastsense.arrays import Floats, Ids
+from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors, WordSpace
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
-from fastsense.training.labels import Labels
 from fastsense.training.settings import Settings
+from fastsense.wsd.scorer.adaptation import Uses
 
 LEARNED_WEIGHT = 1.0  # of a learned row, against 1 for the smoothed gloss
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedSenses:
+    """What labelling and joint training leave behind."""
+
+    senses: Ids  # those that were labelled
+    counts: Counts
+    rows: Floats
+    uses: Uses
+
+    @classmethod
+    def read(cls, folder: ArrayFolder, inventory: Inventory, dim: int) -> Self:
+        senses = folder.read_ids("learned_senses", np.int32, None, below=len(inventory.sense_synsets))
+        return cls(
+            senses,
+            folder.read("learned_counts", np.int64, len(senses)),
+            folder.read("learned_rows", np.float32, len(senses), dim),
+            folder.read("learned_uses", np.float64, len(inventory.sense_synsets)),
+        )
+
+    def arrays(self) -> Arrays:
+        return {f"learned_{name}": array for name, array in vars(self).items()}
 
 
 def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -> SenseVectors:
@@ -42,12 +68,12 @@ def starting_rows(senses: SenseVectors, wanted: Ids, settings: Settings) -> Floa
     return vectors
 
 
-def with_learned(senses: SenseVectors, labels: Labels, learned: Floats, settings: Settings) -> SenseVectors:
+def with_learned(senses: SenseVectors, learned: LearnedSenses, settings: Settings) -> SenseVectors:
     """Writes the learned rows into the table: as they are, or blended with smoothed glosses."""
-    rows = senses.row_of_sense[labels.senses]
-    rows, learned, counts = rows[rows >= 0], learned[rows >= 0], labels.counts[rows >= 0]
+    rows = senses.row_of_sense[learned.senses]
+    rows, vectors, counts = rows[rows >= 0], learned.rows[rows >= 0], learned.counts[rows >= 0]
     if settings.smooth:
-        learned = normalise(senses.vectors[rows] + LEARNED_WEIGHT * normalise(learned - senses.space.centre))
-    senses.vectors[rows] = learned
+        vectors = normalise(senses.vectors[rows] + LEARNED_WEIGHT * normalise(vectors - senses.space.centre))
+    senses.vectors[rows] = vectors
     senses.counts[rows] = counts
     return senses

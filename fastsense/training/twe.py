@@ -1,27 +1,27 @@
 """The stages of TWE-WSD (Jia and others 2021): topics, their vectors, and the word experts."""
 
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from fastsense.arrays import Ids
+from fastsense.arrays import ArrayFolder, Arrays, Ids
 from fastsense.embedding.skipgram import table_bytes
-from fastsense.embedding.words import Vocabulary
+from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import SettingsError, TrainingError
 from fastsense.memory import usable_bytes
 from fastsense.model import Model
 from fastsense.parallel import ordered_map
 from fastsense.progress import Progress
+from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.text.tokens import Tokens
 from fastsense.topics import lda
 from fastsense.topics.jobs import Partition, Start
 from fastsense.topics.model import TopicModel
-from fastsense.topics.schedule import Finished, topic_sizes, train_topics
+from fastsense.topics.schedule import topic_sizes, train_topics
 from fastsense.topics.topics import Topics
-from fastsense.topics.vectors import TopicalVectors, TopicRows
-from fastsense.training.checkpoints import Checkpoints
+from fastsense.training.reading import Text
+from fastsense.training.run import Run
 from fastsense.training.settings import Settings
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.training import Examples, train_experts
@@ -34,23 +34,17 @@ if TYPE_CHECKING:
 ADAPTING_ALPHA_SHARE = 0.4
 
 
-class CheckpointedTopics(Finished):
-    def __init__(self, checkpoints: Checkpoints, vocabulary: Vocabulary, settings: Settings) -> None:
-        super().__init__()
-        self.checkpoints = checkpoints
-        for topic in range(settings.topics):
-            if saved := checkpoints.restored(f"topic-{topic}"):
-                self.rows[topic] = TopicRows.read(saved, len(vocabulary), settings.dim)
+class FoundTopics(NamedTuple):
+    model: TopicModel
+    document_topics: Ids
 
-    def add(self, topic: int, rows: TopicRows) -> None:
-        super().add(topic, rows)
-        self.checkpoints.offer(f"topic-{topic}", partial(vars, rows))
-        self.checkpoints.write_if_due()
+    @classmethod
+    def read(cls, folder: ArrayFolder, text: Text) -> Self:
+        model, documents = TopicModel.read(folder, text.vocabulary), len(text.tokens.document_starts) - 1
+        return cls(model, folder.read_ids("chosen", np.int32, documents, below=len(model), optional=True))
 
-    def joined(self, partition: Partition, topics: int) -> TopicalVectors:
-        for topic in self.rows:
-            self.checkpoints.withdraw(f"topic-{topic}")
-        return super().joined(partition, topics)
+    def arrays(self) -> Arrays:
+        return {**self.model.arrays(), "chosen": self.document_topics}
 
 
 def check_client(client: "Cluster", settings: Settings) -> None:
@@ -61,6 +55,15 @@ def check_client(client: "Cluster", settings: Settings) -> None:
     check_cluster(client)
 
 
+def kept_topics(run: Run, text: Text) -> FoundTopics:
+    corpus = text.tokens, text.vocabulary, text.row_of_form
+    return run.checkpoints.stage(
+        "lda",
+        lambda: find_topics(*corpus, run.settings, run.threads, run.progress, run.checkpoints),
+        lambda saved: FoundTopics.read(saved, text),
+    )
+
+
 def find_topics(
     tokens: Tokens,
     vocabulary: Vocabulary,
@@ -68,19 +71,20 @@ def find_topics(
     settings: Settings,
     threads: int,
     progress: Progress,
-) -> tuple[TopicModel, Ids]:
+    keeper: Keeper = FORGETFUL,
+) -> FoundTopics:
     """The topic model, and each document's topic. This needs no vectors, so it can come first."""
     lda.check_documents(tokens, settings.topics)
     words = lda.telling_words(vocabulary)
-    model = lda.fit_topics(tokens, row_of_form, words, settings.topics, settings.seed, progress)
-    document_topics = lda.assign_documents(model, tokens, row_of_form, threads)
+    model = lda.fit_topics(tokens, row_of_form, words, settings.topics, settings.seed, progress, keeper)
+    document_topics = lda.assign_documents(model, tokens, row_of_form, threads, progress, keeper)
     if lda.document_counts(document_topics, settings.topics).max() < lda.LEAST_DOCUMENTS:
         raise TrainingError(
             f"No topic has {lda.LEAST_DOCUMENTS} documents. Give more text, or lower --topics."
         )
     partition = Partition(tokens, row_of_form, document_topics, settings, settings.min_count, None)
     check_memory(partition, vocabulary, settings, threads)
-    return model, document_topics
+    return FoundTopics(model, document_topics)
 
 
 def check_memory(partition: Partition, vocabulary: Vocabulary, settings: Settings, threads: int) -> None:
@@ -110,6 +114,19 @@ def partition_corpus(
     return Partition(tokens, row_of_form, document_topics, settings, settings.min_count, start)
 
 
+def kept_topic_vectors(run: Run, text: Text, found: FoundTopics, global_rows: Start) -> Topics:
+    partition = partition_corpus(
+        text.tokens, text.row_of_form, found.document_topics, run.settings, global_rows
+    )
+    return run.checkpoints.stage(
+        "topics",
+        lambda: learn_topics(
+            text.vocabulary, found.model, partition, run.threads, run.progress, run.client, run.checkpoints
+        ),
+        lambda saved: Topics.read(saved, WordVectors(text.vocabulary, global_rows[0])),
+    )
+
+
 def learn_topics(
     vocabulary: Vocabulary,
     model: TopicModel,
@@ -117,35 +134,29 @@ def learn_topics(
     threads: int,
     progress: Progress,
     client: "Cluster | None" = None,
-    finished: Finished | None = None,
+    keeper: Keeper = FORGETFUL,
 ) -> Topics:
     documents = lda.document_counts(partition.document_topics, len(model))
     if client is not None:
         from fastsense.integrations.dask_topics import train_topics_on
 
-        vectors = train_topics_on(client, partition, len(model), progress, finished)
+        vectors = train_topics_on(client, partition, len(model), progress, keeper)
     else:
-        vectors = train_topics(partition, len(model), threads, progress, finished)
+        vectors = train_topics(partition, len(model), threads, progress, keeper)
     return Topics(vocabulary, model, documents, vectors)
 
 
-def with_experts(
-    model: Model,
-    examples: Examples,
-    settings: Settings,
-    checkpoints: Checkpoints,
-    threads: int,
-    progress: Progress,
-) -> Model:
+def with_experts(run: Run, model: Model, examples: Examples) -> Model:
     """Adds experts on the global vectors and, if the model has topics, on the topical ones."""
 
     def learn(name: str, topics: Topics | None) -> Experts:
-        return checkpoints.stage(
+        contexts = Contexts(model.words, topics, run.settings)
+        return run.checkpoints.stage(
             name,
-            lambda: train_experts(examples, Contexts(model.words, topics, settings), threads, progress),
+            lambda: train_experts(examples, contexts, run.threads, run.progress, run.checkpoints),
             lambda saved: Experts.read(saved, model.words),
         )
 
     experts = learn("experts", None)
-    topical = learn("twe", model.topics) if model.topics and settings.context_weight else None
+    topical = learn("twe", model.topics) if model.topics and run.settings.context_weight else None
     return replace(model, experts=experts, topical_experts=topical)

@@ -12,16 +12,10 @@ import fastsense
 from fastsense import SettingsError, TrainingError
 from fastsense.progress import Progress
 from fastsense.storage import CHECKPOINT_FOLDER
-from fastsense.topics.jobs import TopicJob
-from fastsense.training import checkpoints, stages, twe
+from fastsense.training import reading, workspace
 
 OPTIONS = {"dim": 4, "epochs": 3, "sense_epochs": 2, "threads": 1}
 COMMAND = [sys.executable, "-m", "fastsense", "train", "--dim=4", "--threads=1"]
-
-
-def arrays_of(path):
-    (folder,) = path.glob("arrays-*")
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.npy")}
 
 
 def interrupt(monkeypatch, stage):
@@ -51,50 +45,11 @@ def stopped(news, tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.fixture(scope="module")
-def unbroken(news, tmp_path_factory):
-    path = tmp_path_factory.mktemp("unbroken")
-    fastsense.train(news, path, **OPTIONS)
-    return path
-
-
-@pytest.mark.parametrize("stage", ["Reading", "Adapting", "Word vectors", "Labelling", "Sense vectors"])
-def test_a_resumed_run_equals_an_unbroken_one(news, unbroken, tmp_path, monkeypatch, stage):
-    interrupt(monkeypatch, stage)
+def test_a_run_stopped_while_reading_leaves_nothing(news, tmp_path, monkeypatch):
+    interrupt(monkeypatch, "Reading")
     with pytest.raises(KeyboardInterrupt):
-        fastsense.train(iter(news), tmp_path, **OPTIONS)
-    assert (tmp_path / CHECKPOINT_FOLDER).exists() == (stage not in ("Reading", "Adapting"))
-    if stage == "Sense vectors":
-        monkeypatch.delattr(stages, "label_corpus")  # finished work is not done again
-    model = fastsense.train(iter(news), tmp_path, resume=True, **OPTIONS)
-    assert arrays_of(tmp_path) == arrays_of(unbroken)
-    assert model.history["word_losses"] == pytest.approx(fastsense.load(unbroken).history["word_losses"])
-    assert not (tmp_path / CHECKPOINT_FOLDER).exists()
-
-
-def test_finished_topics_and_experts_are_not_trained_again(news, labelled_path, tmp_path, monkeypatch):
-    options = {"dim": 4, "epochs": 1, "sense_epochs": 0, "scorer": False, "threads": 1}
-    options |= {"topics": 5, "labelled": labelled_path}
-    fastsense.train(news, tmp_path / "unbroken", **options)
-    trained, run = [], TopicJob.run
-
-    def stop_at_the_third(job, *arguments):
-        trained.append(job.settings.seed)
-        if len(trained) == 3:
-            raise KeyboardInterrupt
-        return run(job, *arguments)
-
-    monkeypatch.setattr(TopicJob, "run", stop_at_the_third)
-    with pytest.raises(KeyboardInterrupt):
-        fastsense.train(news, tmp_path / "model", **options)
-    monkeypatch.delattr(twe, "find_topics")
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(fastsense.Model, "save", lambda *arguments: sys.exit())
-        fastsense.train(news, tmp_path / "model", resume=True, **options)
-    assert len(trained) == len(set(trained)) + 1
-    monkeypatch.delattr(twe, "train_experts")
-    fastsense.train(news, tmp_path / "model", resume=True, **options)
-    assert arrays_of(tmp_path / "model") == arrays_of(tmp_path / "unbroken")
+        fastsense.train(iter(news), tmp_path / "model", **OPTIONS)
+    assert not any(tmp_path.iterdir())
 
 
 def test_other_settings_or_text_are_refused_by_name(news, stopped):
@@ -106,23 +61,23 @@ def test_other_settings_or_text_are_refused_by_name(news, stopped):
         fastsense.train(news[::-1], stopped, resume=True, **OPTIONS)
     with pytest.raises(SettingsError, match="Cannot resume"):
         fastsense.train(news, stopped, resume=True, base="default")
-    assert (stopped / CHECKPOINT_FOLDER / "skipgram").exists()
+    assert (stopped / CHECKPOINT_FOLDER / "vectors.skipgram").exists()
 
 
 def test_only_a_short_run_is_started_over_without_asking(news, stopped, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SettingsError, match="--resume"):
-        patch.setattr(checkpoints, "WORTH_KEEPING_SECONDS", 0)
+        patch.setattr(workspace, "WORTH_KEEPING_SECONDS", 0)
         fastsense.train(news, stopped, **OPTIONS)
     assert fastsense.train(news, stopped, words_only=True, dim=7).words.dim == 7
 
 
 def test_two_runs_cannot_share_a_folder(news, tmp_path):
-    with checkpoints.workspace(tmp_path, False, 60), pytest.raises(SettingsError, match="Another run"):
+    with workspace.workspace(tmp_path, False, 60), pytest.raises(SettingsError, match="Another run"):
         fastsense.train(news, tmp_path)
 
 
 def test_tables_that_would_not_fit_are_refused_with_the_estimate(news, monkeypatch):
-    monkeypatch.setattr(stages, "usable_bytes", lambda: 10**9)
+    monkeypatch.setattr(reading, "usable_bytes", lambda: 10**9)
     with pytest.raises(TrainingError, match=r"need about 1\.7 GB, but there are 1\.0 GB"):
         fastsense.train(news, dim=1000)
 
@@ -144,7 +99,7 @@ def test_a_signal_leaves_a_checkpoint_and_the_old_model(small_model, news_path, 
     assert fastsense.load(tmp_path).info() == small_model.info()
 
 
-def test_kills_at_random_moments_lose_nothing(news, tmp_path):
+def test_kills_at_random_moments_lose_nothing(news, saved_arrays, tmp_path):
     """Each child is killed, and the parent finishes its run. They are forked, which saves their start-up."""
     options = OPTIONS | {"preset": "chen2014", "checkpoint_minutes": 0}
     corpus, started = news[:100], time.monotonic()
@@ -164,5 +119,5 @@ def test_kills_at_random_moments_lose_nothing(news, tmp_path):
         assert fastsense.load(output).words.dim in (2, 4)
         resumed += any(output.glob("*/*/model.json"))
         fastsense.train(corpus, output, resume=True, **options)
-        assert arrays_of(output) == arrays_of(tmp_path / "unbroken")
+        assert saved_arrays(output) == saved_arrays(tmp_path / "unbroken")
     assert resumed

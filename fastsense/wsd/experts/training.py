@@ -1,5 +1,6 @@
 """Fitting the experts to labelled text."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,6 +12,7 @@ from fastsense.arrays import Floats, Ids, Offsets
 from fastsense.errors import TrainingError
 from fastsense.parallel import ordered_map
 from fastsense.progress import SILENT, Progress
+from fastsense.resuming import FORGETFUL, Keeper, Steps
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.features import Targets, feature_text
@@ -38,7 +40,11 @@ class Examples:
 
 
 def train_experts(
-    examples: Examples, contexts: Contexts, threads: int, progress: Progress = SILENT
+    examples: Examples,
+    contexts: Contexts,
+    threads: int,
+    progress: Progress = SILENT,
+    keeper: Keeper = FORGETFUL,
 ) -> Experts:
     """The result does not depend on `threads`."""
     labelled = examples.labelled
@@ -57,12 +63,31 @@ def train_experts(
     # Most experts are tiny, so a thread takes them in runs.
     runs = np.split(np.arange(len(entries)), np.flatnonzero(np.diff(firsts // BATCH_INSTANCES)) + 1)
     experts: list[Expert] = []
+
+    def joined() -> Experts:
+        return Experts.joined(contexts.settings, entries[: len(experts)], experts)
+
+    steps = Steps(keeper, "fitted", lambda: joined().arrays())
+    if steps.saved:
+        experts += _parted(Experts.read(steps.saved, contexts.words))
     title = "Topical experts" if contexts.topics else "Experts"
     with progress.stage(title, len(entries), "words") as advance:
-        for fitted in ordered_map(lambda run: list(map(fit, run)), runs, threads):
-            experts += fitted
+        advance(steps.units)
+        for fitted in ordered_map(lambda run: list(map(fit, run)), steps.left(runs), threads):
+            with steps.step(len(fitted)):
+                experts += fitted
             advance(len(fitted))
-    return Experts.joined(contexts.settings, entries, experts)
+    return joined()
+
+
+def _parted(experts: Experts) -> Iterator[Expert]:
+    """Undoes `Experts.joined`."""
+    senses = np.split(experts.senses, experts.sense_starts[1:-1])
+    contexts = np.split(experts.context_weights, experts.sense_starts[1:-1])
+    keys = np.split(experts.keys, experts.key_starts[1:-1])
+    weights = np.split(experts.key_weights, experts.weight_starts[1:-1])
+    for own_senses, own_keys, flat, context in zip(senses, keys, weights, contexts, strict=True):
+        yield Expert(own_senses, own_keys, flat.reshape(len(own_keys), len(own_senses)), context)
 
 
 def _context_vectors(labelled: Labelled, targets: Targets, contexts: Contexts, threads: int) -> Floats:

@@ -1,12 +1,14 @@
 """One run of training: AdamW for the matrices, and Adagrad with one sum a row for the tables."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastsense.arrays import Floats, Offsets
+from fastsense.arrays import ArrayFolder, Arrays, Floats, Offsets
 from fastsense.progress import Progress
+from fastsense.resuming import Keeper, Steps
 from fastsense.wsd.scorer.examples import Examples
 from fastsense.wsd.scorer.network import Dropout, Gradients, Network
 
@@ -42,6 +44,20 @@ class Optimiser:
             for name, table in network.tables.items()
         }
 
+    def arrays(self) -> Arrays:
+        """All that training changes, but for the number of steps."""
+        return {
+            **self.network.matrices,
+            **self.network.tables,
+            **{f"{name}_mean": array for name, array in self.means.items()},
+            **{f"{name}_square": array for name, array in self.squares.items()},
+        }
+
+    def restore(self, saved: ArrayFolder, steps: int) -> None:
+        self.steps = steps
+        for name, array in self.arrays().items():
+            array[:] = saved.read(name, np.float32, *array.shape)
+
     def step(self, gradients: Gradients, pace: float) -> None:
         """`pace` is the share of the full learning rates."""
         self.steps += 1
@@ -66,6 +82,7 @@ def learn(
     streams: Sequence[Stream],
     random: np.random.Generator,
     progress: Progress,
+    keeper: Keeper,
 ) -> Network:
     """A copy of the network, trained. The streams are interleaved so that they end together."""
     network = network.copy()
@@ -76,11 +93,17 @@ def learn(
     ]
     batches.sort(key=lambda batch: batch[0])
     optimiser = Optimiser(network, lesson.rate)
-    losses: list[float] = []
+    steps = Steps(keeper, "optimiser", optimiser.arrays, random)
+    if steps.saved:
+        optimiser.restore(steps.saved, steps.done)
+    losses: deque[float] = deque(maxlen=REPORTED_STEPS)
     with progress.stage(lesson.title, sum(len(order) for _, order in streams), "examples") as advance:
-        for done, examples, targets in batches:
-            gradients = lesson.loss(network, examples.take(targets), lesson.dropout, random)
-            optimiser.step(gradients, min(1 - done, (1 + len(losses)) / (WARM_UP_SHARE * len(batches))))
+        advance(steps.units)
+        for share, examples, targets in steps.left(batches):
+            pace = min(1 - share, (1 + steps.done) / (WARM_UP_SHARE * len(batches)))
+            with steps.step(len(targets)):
+                gradients = lesson.loss(network, examples.take(targets), lesson.dropout, random)
+                optimiser.step(gradients, pace)
             losses.append(gradients.loss / len(targets))
-            advance(len(targets), float(np.mean(losses[-REPORTED_STEPS:])))
+            advance(len(targets), sum(losses) / len(losses))
     return network

@@ -1,17 +1,20 @@
 """The recipe: learn from labels, label the corpus with that, and learn from both."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from fastsense.arrays import Floats
+from fastsense._native.scorer import SYNTAX_DIM, TOPIC_DIM
+from fastsense.arrays import ArrayFolder, Arrays, Floats
 from fastsense.embedding.words import WordVectors
+from fastsense.inventory.inventory import Inventory
 from fastsense.progress import Progress
+from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.text.annotated.labelled import Labelled, Mask
 from fastsense.text.tokens import Tokens
 from fastsense.wsd.scorer.adaptation import adapt
@@ -22,6 +25,7 @@ from fastsense.wsd.scorer.examples import (
     sense_counts,
     taught_examples,
 )
+from fastsense.wsd.scorer.knowledge import Knowledge
 from fastsense.wsd.scorer.layout import Layout
 from fastsense.wsd.scorer.network import Dropout, Network
 from fastsense.wsd.scorer.optimiser import Lesson, Stream, learn
@@ -45,6 +49,37 @@ TEACHER_SHARE = 0.72
 STUDENT_SHARE = 0.85
 
 
+class _Spaces(NamedTuple):
+    """What `build_knowledge` gives."""
+
+    knowledge: Knowledge
+    synset_inputs: Floats
+
+    @classmethod
+    def read(cls, folder: ArrayFolder, inventory: Inventory) -> Self:
+        shape = len(inventory.synset_lexfiles), TOPIC_DIM + SYNTAX_DIM
+        return cls(Knowledge.read(folder, inventory), folder.read("synset_inputs", np.float32, *shape))
+
+    def arrays(self) -> Arrays:
+        return {**self.knowledge.arrays(), "synset_inputs": self.synset_inputs}
+
+
+class _Weights(NamedTuple):
+    """A network, as a checkpoint keeps it."""
+
+    network: Network
+
+    @classmethod
+    def read(cls, folder: ArrayFolder, layout: Layout) -> Self:
+        weights = cls(Network.fresh(layout, np.random.default_rng(0)))
+        for name, array in weights.arrays().items():
+            array[:] = folder.read(name, np.float32, *array.shape)
+        return weights
+
+    def arrays(self) -> Arrays:
+        return self.network.matrices | self.network.tables
+
+
 @dataclass(frozen=True, eq=False)
 class Trainer:
     layout: Layout
@@ -55,6 +90,7 @@ class Trainer:
     random: np.random.Generator
     threads: int
     progress: Progress
+    keeper: Keeper
 
     @classmethod
     def of(
@@ -66,10 +102,15 @@ class Trainer:
         seed: int,
         threads: int,
         progress: Progress,
+        keeper: Keeper = FORGETFUL,
     ) -> Self:
         """`words` were learned from `tokens`. `known_counts` are the inventory's, less held-out labels."""
         tokens = next(tokens.slices(MAX_TOKENS))
-        knowledge, synset_inputs = build_knowledge(words, tokens, labelled.inventory, labelled.gloss_links())
+        knowledge, synset_inputs = keeper.stage(
+            "spaces",
+            lambda: _Spaces(*build_knowledge(words, tokens, labelled.inventory, labelled.gloss_links())),
+            lambda saved: _Spaces.read(saved, labelled.inventory),
+        )
         counts = sense_counts(labelled, known_counts)
         examples, in_gloss = labelled_examples(knowledge, labelled, counts)
         layout = Layout.of(knowledge, synset_inputs, examples)
@@ -82,14 +123,23 @@ class Trainer:
             np.random.default_rng(seed),
             threads,
             progress,
+            keeper,
         )
 
     def train(self) -> Scorer:
+        """The corpus's examples are not kept, as they take about as long to write as to make again."""
         with threadpool_limits(1):  # the products are too small to gain from threads
-            first = self.from_labels()
-            pretrained = self.from_contexts(self.taught([first]))
-            teachers = self.teachers(first, pretrained)
-            return self.adapted(self.distilled(pretrained, self.taught(teachers)))
+            return self.adapted(self._kept("student", self._student))
+
+    def _student(self) -> Scorer:
+        first = self._kept("first", self.from_labels)
+        (pretrained,) = self.keeper.stage(
+            "pretrained",
+            lambda: _Weights(self.from_contexts(self.taught([first]))),
+            lambda saved: _Weights.read(saved, self.layout),
+            self.random,
+        )
+        return self.distilled(pretrained, self.taught(self.teachers(first, pretrained)))
 
     def from_labels(self) -> Scorer:
         network = self._learn(Network.fresh(self.layout, self.random), FROM_LABELS, self._epochs(EPOCHS))
@@ -112,7 +162,9 @@ class Trainer:
 
     def teachers(self, first: Scorer, pretrained: Network) -> list[Scorer]:
         """Networks make different mistakes, so their mean is better than any of them."""
-        return [first, self.from_labels(), self.fine_tuned(pretrained), self.fine_tuned(pretrained)]
+        second = self._kept("second", self.from_labels)
+        tuned = [self._kept(name, lambda: self.fine_tuned(pretrained)) for name in ("third", "fourth")]
+        return [first, second, *tuned]
 
     def distilled(self, pretrained: Network, taught: Examples) -> Scorer:
         stream = Stream(taught, self.random.permutation(np.flatnonzero(taught.sizes > 1)))
@@ -122,7 +174,11 @@ class Trainer:
     def adapted(self, scorer: Scorer) -> Scorer:
         sample = next(self.tokens.slices(PRIOR_TOKENS))
         with self.progress.stage("Scorer: priors", len(sample)) as advance:
-            return adapt(scorer, sample, self.threads, advance)
+            return adapt(scorer, sample, self.threads, advance, self.keeper)
+
+    def _kept(self, name: str, train: Callable[[], Scorer]) -> Scorer:
+        inventory = self.layout.knowledge.inventory
+        return self.keeper.stage(name, train, lambda saved: Scorer.read(saved, inventory), self.random)
 
     def _epochs(self, count: int) -> Stream:
         count *= min(math.ceil(SMALL_EPOCH / len(self.labelled)), MAX_REPEATS)
@@ -135,4 +191,4 @@ class Trainer:
         return Stream(self.labelled, np.concatenate(order))
 
     def _learn(self, network: Network, lesson: Lesson, *streams: Stream) -> Network:
-        return learn(network, lesson, streams, self.random, self.progress)
+        return learn(network, lesson, streams, self.random, self.progress, self.keeper)

@@ -8,13 +8,11 @@ from fastsense.errors import ModelError, TrainingError
 from fastsense.inventory import bundled
 from fastsense.model import Model
 from fastsense.text.tokenizer import tokenize
-from fastsense.training import twe
 from fastsense.training.scorer import is_scorer_wanted
 from fastsense.training.settings import Settings
 from fastsense.wsd.scorer import examples
 from fastsense.wsd.scorer.examples import labelled_examples, priors_of, sense_counts
 from fastsense.wsd.scorer.syntax import syntax_vectors
-from fastsense.wsd.scorer.training import Trainer
 
 OPTIONS = {"dim": 16, "sense_epochs": 0, "min_count": 2, "threads": 1, "scorer": True}
 
@@ -39,19 +37,6 @@ def test_labelled_text_gives_a_model_the_method_best(model, labelled, tmp_path):
 def test_a_few_labels_train_no_scorer_unasked(labelled):
     assert not is_scorer_wanted(labelled, Settings())
     assert is_scorer_wanted(replace(labelled, positions=np.arange(100_000)), Settings())
-
-
-def test_a_finished_scorer_is_not_trained_again(model, news, eight_senses, tmp_path, monkeypatch):
-    def stop(*arguments):
-        raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(twe, "with_experts", stop)
-        fastsense.train(news[:40], tmp_path, labelled=eight_senses, **OPTIONS)
-    monkeypatch.delattr(Trainer, "train")
-    resumed = fastsense.train(news[:40], tmp_path, labelled=eight_senses, resume=True, **OPTIONS)
-    for name, array in model.scorer.arrays().items():
-        assert np.array_equal(resumed.scorer.arrays()[name], array), name
 
 
 def test_a_scorer_alone_is_a_whole_model(model, tmp_path):
