@@ -1,7 +1,6 @@
 """Sense vectors made from the words of their glosses. A row is zero if none of them has a vector."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,16 @@ from fastsense.embedding.geometry import chunks, dots, lengths, normalise
 from fastsense.embedding.senses import WordSpace
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.inventory.inventory import Inventory
+from fastsense.parallel import ordered_map
 from fastsense.strings import Strings
 
 LEMMA_WEIGHT = 0.5  # of a synset's lemmas, against 1 for its gloss
 NEIGHBOUR_WEIGHT = 1.5  # of a synset's neighbours, against 1 for itself
 SMOOTHING_ROUNDS = 2
+LEMMA_SEPARATORS = np.frombuffer(b"_-", np.uint8)
 
 
-def mean_glosses(words: WordVectors, inventory: Inventory, delta: float) -> Floats:
+def mean_glosses(words: WordVectors, inventory: Inventory, delta: float, threads: int = 1) -> Floats:
     """Per sense, the mean of the gloss words whose cosine with its lemma exceeds `delta`.
 
     These are equations 3 and 4 of Chen, Liu and Sun (2014).
@@ -28,13 +29,14 @@ def mean_glosses(words: WordVectors, inventory: Inventory, delta: float) -> Floa
     glosses = _gloss_words(words.vocabulary, inventory)
     lemmas = _lemma_words(words.vocabulary, inventory)
     sense_lemmas = inventory.entry_lemmas[inventory.sense_entries]
-    means = np.empty((len(sense_lemmas), words.dim), np.float32)
-    for chunk in chunks(len(means)):
+
+    def means(chunk: slice) -> Any:
         gloss, lemma, rows = _narrowed(glosses[inventory.sense_synsets[chunk]], lemmas[sense_lemmas[chunk]])
         vectors = words.vectors[rows]
         kept = _near(gloss - gloss.multiply(lemma > 0), vectors, lemma @ vectors, delta)
-        means[chunk] = kept @ vectors / np.maximum(kept.sum(axis=1), 1)[:, None]
-    return means
+        return kept @ vectors / np.maximum(kept.sum(axis=1), 1)[:, None]
+
+    return table_of(means, len(sense_lemmas), words.dim, threads)
 
 
 def smoothed_glosses(
@@ -43,23 +45,38 @@ def smoothed_glosses(
     inventory: Inventory,
     delta: float,
     links: sparse.csr_array | None = None,
+    threads: int = 1,
 ) -> Floats:
     """Per synset, a unit vector of its gloss and lemmas mixed with those of its neighbours.
 
     Neighbours are the inventory's relations and any further `links` between synsets. A gloss is a dozen
     words, so most of what is known about a sense lies with its neighbours.
     """
-    base = _synset_bases(words, space, inventory, delta)
+    vectors = base = _synset_bases(words, space, inventory, delta, threads)
     graph = _graph(inventory, links)
-    vectors = base
+
+    def mixed(chunk: slice) -> Floats:
+        return normalise(NEIGHBOUR_WEIGHT * normalise(graph[chunk] @ vectors) + base[chunk])
+
     for _ in range(SMOOTHING_ROUNDS):
-        vectors = normalise(graph @ vectors)
-        vectors *= NEIGHBOUR_WEIGHT
-        vectors += base
-        normalise(vectors)
+        vectors = table_of(mixed, len(base), words.dim, threads)
     known = np.any(vectors, axis=1, keepdims=True)
-    np.subtract(vectors, vectors.sum(axis=0) / max(known.sum(), 1), out=vectors, where=known)
-    return normalise(vectors)
+    centre = vectors.sum(axis=0) / max(known.sum(), 1)
+
+    def centred(chunk: slice) -> Floats:
+        return normalise(np.subtract(vectors[chunk], centre, out=vectors[chunk], where=known[chunk]))
+
+    for _ in ordered_map(centred, chunks(len(vectors)), threads):
+        pass
+    return vectors
+
+
+def table_of(rows_of: Callable[[slice], Floats], rows: int, dim: int, threads: int) -> Floats:
+    """A table whose chunks of rows are made on threads."""
+    table = np.empty((rows, dim), np.float32)
+    for _ in ordered_map(lambda chunk: np.copyto(table[chunk], rows_of(chunk)), chunks(rows), threads):
+        pass
+    return table
 
 
 def synset_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:
@@ -67,23 +84,28 @@ def synset_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_arr
     return _gloss_words(vocabulary, inventory) + _synset_lemma_words(vocabulary, inventory)
 
 
-def _synset_bases(words: WordVectors, space: WordSpace, inventory: Inventory, delta: float) -> Floats:
+def _synset_bases(
+    words: WordVectors, space: WordSpace, inventory: Inventory, delta: float, threads: int
+) -> Floats:
     glosses = _gloss_words(words.vocabulary, inventory)
     lemmas = _synset_lemma_words(words.vocabulary, inventory)
-    bases = np.empty((glosses.shape[0], words.dim), np.float32)
-    for chunk in chunks(len(bases)):
+
+    def bases(chunk: slice) -> Floats:
         gloss, lemma, rows = _narrowed(glosses[chunk], lemmas[chunk])
         placed = space.place(words, rows) * space.weights[rows, None]
         names = normalise(lemma @ placed)
-        bases[chunk] = normalise(_near(gloss, placed, names, delta) @ placed) + LEMMA_WEIGHT * names
-    return normalise(bases)
+        return normalise(normalise(_near(gloss, placed, names, delta) @ placed) + LEMMA_WEIGHT * names)
+
+    return table_of(bases, glosses.shape[0], words.dim, threads)
 
 
 def _narrowed(
     gloss: sparse.csr_array, lemma: sparse.csr_array
 ) -> tuple[sparse.csr_array, sparse.csr_array, Ids]:
     """Both with only the words that either uses, and those words, so that no whole table is copied."""
-    rows = np.union1d(gloss.indices, lemma.indices)
+    used = np.zeros(gloss.shape[1], bool)
+    used[gloss.indices] = used[lemma.indices] = True
+    rows = np.flatnonzero(used).astype(np.int32)
     return gloss[:, rows], lemma[:, rows], rows
 
 
@@ -123,10 +145,20 @@ def _lemma_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_arr
     """(lemmas, words): the lemma itself if it has a vector, or else its parts."""
     whole = vocabulary.rows_of(inventory.lemmas)
     missing = np.flatnonzero(whole < 0)
-    parts = [re.split("[_-]", lemma) for lemma in inventory.lemmas.take(missing)]
-    part_rows = vocabulary.rows_of(Strings.of(part for split in parts for part in split))
-    owners = np.concatenate([np.arange(len(whole)), np.repeat(missing, [len(split) for split in parts])])
-    return _incidence(owners, np.concatenate([whole, part_rows]), (len(whole), len(vocabulary)))
+    parts, part_owners = _parts(inventory.lemmas.subset(missing))
+    owners = np.concatenate([np.arange(len(whole)), missing[part_owners]])
+    return _incidence(
+        owners, np.concatenate([whole, vocabulary.rows_of(parts)]), (len(whole), len(vocabulary))
+    )
+
+
+def _parts(lemmas: Strings) -> tuple[Strings, NDArray[Any]]:
+    """The lemmas cut at their separators, and the lemma of each part."""
+    cuts = np.flatnonzero(np.isin(lemmas.data, LEMMA_SEPARATORS))
+    firsts = lemmas.starts - np.searchsorted(cuts, lemmas.starts)
+    starts = np.sort(np.concatenate([firsts, cuts - np.arange(len(cuts))])).astype(np.uint32)
+    sizes = 1 + np.diff(np.searchsorted(cuts, lemmas.starts))
+    return Strings(np.delete(lemmas.data, cuts), starts), np.repeat(np.arange(len(lemmas)), sizes)
 
 
 def _synset_lemma_words(vocabulary: Vocabulary, inventory: Inventory) -> sparse.csr_array:

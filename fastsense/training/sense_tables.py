@@ -39,22 +39,23 @@ class LearnedSenses:
         return {f"learned_{name}": array for name, array in vars(self).items()}
 
 
-def from_glosses(words: WordVectors, inventory: Inventory, settings: Settings) -> SenseVectors:
+def from_glosses(
+    words: WordVectors, inventory: Inventory, settings: Settings, threads: int = 1
+) -> SenseVectors:
     from fastsense.embedding import gloss  # SciPy is slow to import, and --words-only never needs it
 
     if settings.smooth:
         space = WordSpace.centred(words)
-        vectors = gloss.smoothed_glosses(words, space, inventory, settings.delta)
+        vectors = gloss.smoothed_glosses(words, space, inventory, settings.delta, threads=threads)
         row_of_sense = inventory.sense_synsets
     else:
         space = WordSpace.plain(words)
-        vectors = gloss.mean_glosses(words, inventory, settings.delta)
+        vectors = gloss.mean_glosses(words, inventory, settings.delta, threads)
         row_of_sense = np.arange(len(vectors), dtype=np.int32)
     senses = np.flatnonzero(np.any(vectors, axis=1, keepdims=True)[row_of_sense]).astype(np.int32)
-    counts = np.zeros(len(senses), np.int64)
-    return SenseVectors(
-        inventory, space, senses, vectors[row_of_sense[senses]], counts, settings.margin, settings.focus
-    )
+    rows, counts = row_of_sense[senses], np.zeros(len(senses), np.int64)
+    table = gloss.table_of(lambda chunk: vectors[rows[chunk]], len(rows), words.dim, threads)
+    return SenseVectors(inventory, space, senses, table, counts, settings.margin, settings.focus)
 
 
 def starting_rows(senses: SenseVectors, wanted: Ids, settings: Settings) -> Floats:

@@ -53,7 +53,7 @@ def _sense_vectors(run: Run, text: Text, words: WordVectors, learned: Learned) -
             ),
             lambda saved: SenseVectors.read(saved, words, inventory),
         )
-    senses = from_glosses(words, inventory, settings)
+    senses = from_glosses(words, inventory, settings, run.threads)
     return with_learned(senses, learned.senses, settings) if learned.senses else senses
 
 

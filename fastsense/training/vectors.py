@@ -74,7 +74,7 @@ def _learn(run: Run, text: Text, scorer: Scorer | None, found: twe.FoundTopics |
 def _start_senses(run: Run, text: Text, passes: Passes, scorer: Scorer | None) -> Labels:
     """Labels the corpus, and gives each sense that was found rows to train, started from its gloss."""
     words, forms = WordVectors(text.vocabulary, passes.word_tables[0]), text.tokens.forms
-    glosses = from_glosses(words, run.inventory, run.settings)
+    glosses = from_glosses(words, run.inventory, run.settings, run.threads)
     teacher = (
         scorer_teacher(scorer, forms)
         if scorer
