@@ -1,11 +1,12 @@
 """How well a glossary's senses are told apart. docs/inventories.md gives the method and the results."""
 
+import os
 import random
 import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
-from statistics import mean
+from statistics import fmean, mean
 
 import pytest
 
@@ -17,36 +18,38 @@ from fastsense.text.annotated.sources import read_labelled
 from fastsense.text.tokenizer import tokenize
 from fastsense.training.settings import Settings
 from fastsense.training.terms import learn_terms
+from fastsense.wsd.terms import gloss_map
 
 TRAINING_SHARDS = 4  # 20M tokens; the next two shards are tagged
 EXAMPLES = 5  # sentences for each sense
 GOAL = 90
+RARE_SHARE = 0.1  # of a term's uses, where its senses are skewed
 
 
 class Experiment:
-    """The texts, and one training run that all the pairs share."""
+    """The texts, and one training run that all the pairs share. Settings are chosen with `development`."""
 
-    def __init__(self, wikipedia, folder):
+    def __init__(self, wikipedia, folder, development):
         shards = sorted(wikipedia.glob("*.jsonl*"))
         texts = read_articles(shards[:TRAINING_SHARDS])
         tokens = tokenize(texts)
         pairs = draw_pairs(tokens)
-        self.pairs = [pair for pair in pairs if not pair.is_development]
+        self.pairs = [pair for pair in pairs if pair.is_development == development]
         self.terms = {noun: pair.term for pair in pairs for noun in pair.nouns}
-        self.texts, answers = merged(texts, tokens, self.terms)
+        self.texts, self.answers = merged(texts, tokens, self.terms)
         self.unseen = read_articles(shards[TRAINING_SHARDS : TRAINING_SHARDS + 2])
         self.pseudowords = merged(self.unseen, tokenize(self.unseen), self.terms)
         self.glossary = write_glossary(folder / "glossary.csv", self.terms)
-        rows = [("sense id", "sentence"), *self._examples(answers)]
+        rows = [("sense id", "sentence"), *self._examples()]
         self.examples = write_table(folder / "examples.csv", rows)
 
     @cached_property
     def model(self):
         return fastsense.train(self.texts, inventory=self.glossary)
 
-    def _examples(self, answers):
+    def _examples(self):
         places = defaultdict(list)
-        for text, answer in zip(self.texts, answers, strict=True):
+        for text, answer in zip(self.texts, self.answers, strict=True):
             for start, noun in answer.items():
                 places[noun].append((text, start))
         generator = random.Random(SEED)
@@ -56,16 +59,28 @@ class Experiment:
                 after = re.split(r"[.?!] |\n|[\[\]]", text[start + len(term) : start + 300])[0]
                 yield noun, f"{before}[{term}]{after}"
 
-    def relearned(self, examples=None, **settings):
+    def relearned(self, examples=None, texts=None, **settings):
         """The model with its senses learned again, on the same word vectors."""
         inventory = read_glossary(self.glossary)
         labelled = examples and read_labelled([examples], inventory)
-        tokens, words = tokenize(self.texts), self.model.words
+        tokens, words = tokenize(texts or self.texts), self.model.words
         senses = learn_terms(words, inventory, tokens, labelled, Settings(**settings), 1, SILENT)
         return replace(self.model, inventory=inventory, senses=senses)
 
-    def accuracies(self, model, method, texts, answers):
-        """The mean over nouns of the share of their occurrences that were tagged right, so chance is 50%."""
+    def skewed(self):
+        """The training texts, with each pair's second noun blanked in so many that it becomes rare."""
+        generator, seconds = random.Random(SEED), [pair.nouns[1] for pair in self.pairs]
+        for text, answer in zip(self.texts, self.answers, strict=True):
+            blanked = {noun for noun in seconds if generator.random() > RARE_SHARE / (1 - RARE_SHARE)}
+            parts, done = [], 0
+            for start, noun in answer.items():
+                if noun in blanked:
+                    parts.append(text[done:start])
+                    done = start + len(self.terms[noun])
+            yield "".join([*parts, text[done:]])
+
+    def accuracies(self, model, method, texts, answers, shares=(0.5, 0.5)):
+        """The mean share of a noun's occurrences that were tagged right, with a pair's nouns in `shares`."""
         marks = defaultdict(list)
         for senses, answer in zip(model.tag_many(texts, method), answers, strict=True):
             # Any of a noun's senses in WordNet is as right as the glossary's, whose id is the noun.
@@ -74,20 +89,37 @@ class Experiment:
                 marks[noun].append(given.get(start) == noun)
         by_kind = defaultdict(list)
         for pair in self.pairs:
-            by_kind[pair.kind.replace(" ", "_")] += [mean(marks[noun]) for noun in pair.nouns if marks[noun]]
-        figures = {kind: 100 * mean(shares) for kind, shares in by_kind.items()}
+            for noun, share in zip(pair.nouns, shares, strict=True):
+                if marks[noun]:
+                    by_kind[pair.kind.replace(" ", "_")].append((mean(marks[noun]), share))
+                    by_kind["second_nouns"].append((mean(marks[noun]), noun == pair.nouns[1]))
+        figures = {kind: 100 * fmean(*zip(*rows, strict=True)) for kind, rows in by_kind.items()}
         return figures | {"occurrences": sum(len(marks[noun]) for pair in self.pairs for noun in pair.nouns)}
 
 
 @pytest.fixture(scope="module")
 def experiment(wikipedia, tmp_path_factory):
-    return Experiment(wikipedia, tmp_path_factory.mktemp("pseudowords"))
+    development = os.environ.get("PSEUDOWORDS") == "development"
+    return Experiment(wikipedia, tmp_path_factory.mktemp("pseudowords"), development)
+
+
+@pytest.fixture(autouse=True)
+def hidden_nouns(experiment, monkeypatch):
+    """No vector stands for a user's new sense, so the gloss map must not learn from those of our nouns."""
+    defined_nouns = gloss_map.defined_nouns
+
+    def others(meanings, inventory):
+        senses, rows = defined_nouns(meanings, inventory)
+        kept = [noun not in experiment.terms for noun in meanings.words.vocabulary.strings.take(rows)]
+        return senses[kept], rows[kept]
+
+    monkeypatch.setattr(gloss_map, "defined_nouns", others)
 
 
 @pytest.fixture
 def measure(experiment, benchmark, report):
-    def run(model, method=None, tagged=experiment.pseudowords):
-        figures = benchmark.pedantic(experiment.accuracies, (model, method, *tagged), rounds=1)
+    def run(model, method=None, tagged=experiment.pseudowords, **options):
+        figures = benchmark.pedantic(experiment.accuracies, (model, method, *tagged), options, rounds=1)
         report(**figures)
         return figures
 
@@ -100,6 +132,11 @@ def test_definitions_and_corpus(experiment, measure):
 
 def test_with_examples(experiment, measure):
     assert measure(experiment.relearned(experiment.examples))["one_sense"] >= GOAL
+
+
+def test_skewed_senses(experiment, measure):
+    model = experiment.relearned(texts=list(experiment.skewed()))
+    assert measure(model, shares=(1 - RARE_SHARE, RARE_SHARE))["second_nouns"] > 50
 
 
 def test_definitions_alone(experiment, measure):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -36,6 +36,7 @@ from fastsense.wsd.scorer.vectors import GlossVectors, TopicVectors
 from fastsense.wsd.substitution import Substitution
 from fastsense.wsd.terms.layer import Layer, all_sense_vectors
 from fastsense.wsd.terms.scoring import TermScorer
+from fastsense.wsd.terms.vectors import TermVectors
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -101,11 +102,13 @@ class Model:
     def full_sense_vectors(self) -> SenseVectors:
         return all_sense_vectors(self.senses, self.glossaries) if self.glossaries else self.sense_vectors()
 
-    def with_glossary(self, table: str | os.PathLike[str], labelled: "LabelledPaths" = None) -> "Model":
+    def with_glossary(
+        self, table: str | os.PathLike[str], labelled: "LabelledPaths" = None, *, encoding: str = "utf-8"
+    ) -> "Model":
         """This model, but also with the senses of a glossary, which `labelled` may give examples of."""
         from fastsense.wsd.terms.start import make_layer
 
-        layer = make_layer(self.words, self.full_inventory, table, labelled, not self.inventory.is_literal)
+        layer = make_layer(self.words, self.inventory, self.full_inventory, table, labelled, encoding)
         return replace(self, glossaries=(*self.glossaries, layer))
 
     @property
@@ -129,7 +132,7 @@ class Model:
         if method == "first":
             return FirstSense(self.inventory)
         if method == "best" and self.inventory.is_literal:
-            return TermScorer(self.words, self.sense_vectors())
+            return TermScorer(self.words, cast(TermVectors, self.sense_vectors()))
         if method == "best" and self.scorer:
             return self.scorer
         if method in ("s2c", "l2r") and self.senses:

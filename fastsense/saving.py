@@ -16,6 +16,7 @@ from fastsense.wsd.experts.weights import Experts
 from fastsense.wsd.scorer import Scorer
 from fastsense.wsd.scorer.vectors import is_borrowed
 from fastsense.wsd.terms.layer import layer_parts, read_layers
+from fastsense.wsd.terms.vectors import TermVectors
 
 DEFAULT_FOLDER = Path(__file__).parent / "data" / "default"
 
@@ -60,7 +61,8 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
         model = Model.of_scorer(scorer, history)
         return replace(model, glossaries=read_layers(saved, model.words, inventory))
     words = WordVectors.read(saved.part("words"))
-    senses = SenseVectors.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
+    kind = TermVectors if inventory.is_literal else SenseVectors
+    senses = kind.read(saved.part("senses"), words, inventory) if saved.holds("senses") else None
     return Model(
         words,
         senses,

@@ -17,10 +17,13 @@ from fastsense.saving import load
     type=Path,
     help="A table of sense ids and example sentences. May be repeated.",
 )
-def glossary(table: Path, model_path: str | None, output: Path, labelled: tuple[Path, ...]) -> None:
+@click.option("--encoding", default="utf-8", show_default=True, help="That of the tables.")
+def glossary(
+    table: Path, model_path: str | None, output: Path, labelled: tuple[Path, ...], encoding: str
+) -> None:
     """Add a table of terms, sense ids and definitions to a model, with no training."""
     storage.check_destination(output)
-    model = load(model_path).with_glossary(table, labelled)
+    model = load(model_path).with_glossary(table, labelled, encoding=encoding)
     model.save(output)
     added = len(model.glossaries[-1].senses.inventory.synset_names)
     click.echo(f"Saved the model with {added:,} more senses at {output}.", err=True)

@@ -70,7 +70,9 @@ def tag(
     form = form or _format_of(output)
     if top is None:
         top = PAGE_TOP if form == "html" else 1
-    model = load(model_path).with_glossary(glossary) if glossary else load(model_path)
+    model = (
+        load(model_path).with_glossary(glossary, encoding=options.encoding) if glossary else load(model_path)
+    )
     check_backoff(model, method, backoff)
     tagger = model.tagger(method, backoff, top, min_score, client)
     blocks = read_blocks(files, options) if text is None else read_texts([text], options.pretokenized)

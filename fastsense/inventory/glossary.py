@@ -30,9 +30,9 @@ ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(
 MAX_TERM_CHARACTERS = 200
 
 
-def read_glossary(path: Path, plurals: bool = False) -> Inventory:
+def read_glossary(path: Path, encoding: str = "utf-8", plurals: bool = False) -> Inventory:
     """Rows that share a sense id are synonyms. With `plurals`, each term's English plural is found too."""
-    rows = read_rows(path, COLUMNS, CASE_COLUMN)
+    rows = read_rows(path, COLUMNS, CASE_COLUMN, encoding)
     senses: dict[tuple[tuple[str, Tag], str], SenseRecord] = {}
     for sense in map(_sense, rows):
         senses.setdefault((sense.entry, sense.key), sense)

@@ -16,7 +16,7 @@ InventorySource: TypeAlias = str | os.PathLike[str] | Inventory | None
 _FORMS = "a WordNet folder, a glossary table, or wn: and the name of a lexicon"
 
 
-def read_inventory(source: InventorySource) -> Inventory:
+def read_inventory(source: InventorySource, encoding: str = "utf-8") -> Inventory:
     if source is None or isinstance(source, Inventory):
         return source or bundled()
     if not isinstance(source, str | os.PathLike):
@@ -27,7 +27,7 @@ def read_inventory(source: InventorySource) -> Inventory:
     if not path.exists():
         raise InputError(f"{path} does not exist. An inventory is {_FORMS}.")
     if not path.is_dir():
-        return read_glossary(path)
+        return read_glossary(path, encoding)
     for folder in path, path / "dict":  # Princeton's archives keep the database there
         if (folder / "data.noun").exists():
             return read_wordnet(folder)

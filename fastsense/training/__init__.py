@@ -75,8 +75,8 @@ def train(
     ) as checkpoints:
         bars = Progress(progress)
         if base is None:
-            senses = read_inventory(inventory)
-            supervision = read_supervision(labelled, settings, senses)
+            senses = read_inventory(inventory, input_options.encoding)
+            supervision = read_supervision(labelled, settings, senses, input_options.encoding)
             run = Run(settings, checkpoints, threads, bars, senses, supervision, pretrained, client)
             model = train_model(run, corpus, input_options)
         else:

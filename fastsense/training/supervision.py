@@ -10,7 +10,9 @@ from fastsense.training.settings import Settings
 from fastsense.wsd.experts.syntax import parser
 
 
-def read_supervision(given: LabelledPaths, settings: Settings, inventory: Inventory) -> Labelled | None:
+def read_supervision(
+    given: LabelledPaths, settings: Settings, inventory: Inventory, encoding: str
+) -> Labelled | None:
     """Reads the files, if there are any, and reports the labels that had to be left out."""
     paths = labelled_paths(given)
     if not paths:
@@ -19,7 +21,7 @@ def read_supervision(given: LabelledPaths, settings: Settings, inventory: Invent
         raise SettingsError("--words-only stops before labelled text is used. Leave out one of the two.")
     if settings.syntax:
         parser()  # if spaCy is missing, say so now
-    labelled = read_labelled(paths, inventory)
+    labelled = read_labelled(paths, inventory, encoding)
     if labelled.unknown:
         logging.getLogger("fastsense").warning(labelled.unknown_report())
     return labelled

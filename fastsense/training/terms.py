@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from fastsense.arrays import Counts, Floats, Ids, Offsets
 from fastsense.embedding.geometry import TINY, lengths, normalise
-from fastsense.embedding.senses import SenseVectors, WordSpace
+from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
@@ -25,13 +25,14 @@ from fastsense.text.tokens import Tokens
 from fastsense.training.labels import SLICE_TOKENS
 from fastsense.training.settings import Settings
 from fastsense.wsd.base import Candidates
-from fastsense.wsd.terms.meanings import Meanings, members, places_of
+from fastsense.wsd.terms.contexts import NEIGHBOURS, Occurrences
+from fastsense.wsd.terms.meanings import CONTEXT_LENGTH, Meanings, members, places_of
 from fastsense.wsd.terms.scoring import TermScorer, batches, candidates_of, shares
-from fastsense.wsd.terms.start import sense_table, starting_vectors, warn_of_blanks
+from fastsense.wsd.terms.start import sense_table, starting_means, warn_of_blanks
 
 ROUNDS = 6  # for each of `sense_epochs`
-ANCHOR = 0.75  # the weight of the definition and examples, against 1 for all that the corpus adds
-HALF_TRUST = 5  # a term seen this often moves its senses half as far as a common one
+ANCHOR = 0.5  # the share of the definition and examples in a sense, however much the corpus adds
+HALF_TRUST = 5  # a sense that wins this many contexts moves half as far as a common one
 MOST_SAMPLED = 2000  # occurrences of each term
 THINNED_AT = 1 << 22  # occurrences that may be waiting before the sample is drawn again
 ORDINARY_PLACES = 20_000  # from which the spread of contexts is measured
@@ -60,8 +61,8 @@ def learn_terms(
 ) -> SenseVectors:
     from scipy import sparse
 
-    meanings = Meanings(words, WordSpace.centred(words))
-    start = starting_vectors(meanings, inventory, labelled)
+    meanings = Meanings.balanced(words)
+    start = starting_means(meanings, inventory, labelled)
     senses = sense_table(meanings, inventory, start, np.zeros(len(start), np.int64))
     warn_of_blanks(senses)
     generator = np.random.default_rng(settings.seed)
@@ -73,38 +74,37 @@ def learn_terms(
     if not settings.sense_epochs or not len(sample.positions):
         return senses
 
-    contexts_at = partial(meanings.contexts, tokens, meanings.rows_of(tokens.forms))
-    places = places_of(tokens, sample.positions, sample.widths)
+    found = Occurrences.of(meanings, tokens, sample.positions, sample.widths, sample.entries)
     candidates = candidates_of(inventory, sample.positions, sample.entries)
     stands_for = _counted_as(sample, candidates, inventory)
-    seen = np.bincount(inventory.first_with_key, sample.totals[inventory.sense_entries], len(start))
-    trust = (seen / (seen + HALF_TRUST)).astype(np.float32)[:, None]
 
-    def label(scorer: TermScorer, targets: Offsets) -> tuple[Ids, Floats, Floats]:
-        """The senses that these targets may have, and for each the contexts that it won and their number."""
-        contexts = contexts_at(places[targets])
+    def label(scorer: TermScorer, run: slice) -> tuple[Ids, Floats, Floats, Floats]:
+        """The senses that this run may have, and for each its won contexts, their weight and number."""
+        targets, contexts = found.order[run], found.contexts(run, NEIGHBOURS)
         owners, items = members(candidates.starts, targets)
         won = shares(scorer.scores(contexts[owners], candidates.senses[items]), owners)
         met, rows = np.unique(inventory.first_with_key[candidates.senses[items]], return_inverse=True)
         wins = sparse.csr_array((won, (rows, owners)), shape=(len(met), len(targets)))
-        return met, wins @ contexts, wins @ stands_for[targets]
+        return met, wins @ contexts.sums, wins @ contexts.weights, wins @ stands_for[targets]
 
-    rounds, runs = ROUNDS * settings.sense_epochs, list(batches(candidates.starts, np.arange(len(places))))
-    with threadpool_limits(1), progress.stage("Sense vectors", rounds * len(places), "terms") as advance:
+    rounds, runs = ROUNDS * settings.sense_epochs, list(batches(candidates.starts, found.order))
+    with threadpool_limits(1), progress.stage("Sense vectors", rounds * len(found.order), "terms") as advance:
         ordinary = generator.integers(len(tokens), size=ORDINARY_PLACES)
-        whiten = _whitening(contexts_at(places_of(tokens, ordinary, np.ones_like(ordinary))))
-        anchors = normalise(start @ whiten)
-        # Vectors are whitened twice, so that a plain context is scored as if both were whitened once.
-        senses = sense_table(meanings, inventory, anchors @ whiten, np.zeros(len(start), np.int64))
+        places = places_of(tokens, ordinary, np.ones_like(ordinary))
+        whiten = _whitening(meanings.contexts(tokens, found.row_of_form, places))
+        anchors = normalise(start @ whiten) * lengths(start)[:, None]
+        senses = sense_table(meanings, inventory, anchors, np.zeros(len(start), np.int64), whiten)
         for _ in range(rounds):
-            sums, counts = np.zeros_like(start), np.zeros(len(start))
+            sums, weights, counts = np.zeros_like(start), np.zeros_like(start[:, :1]), np.zeros(len(start))
             results = ordered_map(partial(label, TermScorer(words, senses)), runs, threads)
-            for run, (met, contexts, wins) in zip(runs, results, strict=True):
+            for run, (met, contexts, weight, wins) in zip(runs, results, strict=True):
                 sums[met] += contexts
+                weights[met, 0] += weight
                 counts[met] += wins
-                advance(len(run))
-            vectors = normalise(ANCHOR * anchors + trust * normalise(sums @ whiten)) @ whiten
-            senses = sense_table(meanings, inventory, vectors, np.rint(counts).astype(np.int64))
+                advance(run.stop - run.start)
+            moves = (CONTEXT_LENGTH * sums @ whiten - weights * anchors) / (weights + HALF_TRUST)
+            means = anchors + (1 - ANCHOR) * moves
+            senses = sense_table(meanings, inventory, means, np.rint(counts).astype(np.int64), whiten)
     return senses
 
 

@@ -240,3 +240,35 @@ def test_a_damaged_inventory_is_refused_or_harmless(
     shutil.rmtree(folder)
     with pytest.raises(ModelError, match="is damaged"):
         fastsense.load(tmp_path / "model")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_every_command_reads_its_tables_in_the_encoding_given(small_model_path, german, tmp_path, encoding):
+    terms, examples, corpus = (tmp_path / name for name in ("terms.csv", "examples.csv", "corpus.txt"))
+    terms.write_text("term;id;definition\r\nCafé;größe;police Geld\r\n", encoding)
+    examples.write_text("id;sentence\r\ngröße;Ein Café\r\n", encoding)
+    corpus.write_text("\n".join(german("money", 50)), encoding)
+    given, text = ["--encoding", encoding], ["--text", "Ein Café"]
+    assert "größe" in run("tag", "-m", small_model_path, "--glossary", terms, *given, *text)
+    run("glossary", terms, "--labelled", examples, "-m", small_model_path, "-o", tmp_path / "added", *given)
+    run("train", corpus, "--inventory", terms, "--labelled", examples, "-o", tmp_path / "own", "-q", *given)
+    assert all("größe" in run("tag", "-m", tmp_path / name, *text) for name in ("added", "own"))
+    with pytest.raises(SettingsError, match="Unknown encoding"):
+        fastsense.load(small_model_path).with_glossary(terms, encoding="excel")
+
+
+def test_a_repeat_lends_its_context_but_does_not_overrule(german_model, table):
+    model = german_model.with_glossary(table([("Tor", "a", "Geld Konto"), ("Tor", "b", "Wiese Baum")]))
+    gap = " xyzzy" * 100
+    assert keys(model.tag(f"Garten Tor{gap} Tor{gap * 11} Tor")) == [("Tor", "b")] * 2
+    assert keys(model.tag(f"Garten Tor{gap} Tor Kredit")) == [("Tor", "b"), ("Tor", "a")]
+
+
+def test_the_bundled_model_reads_definitions_through_its_dictionary(table, tmp_path):
+    model = fastsense.load().with_glossary(table([("Mercury", "app", "software for invoices and billing")]))
+    assert model.glossaries[0].senses.gloss_map is not None
+    model.save(tmp_path / "model")
+    texts = ["Mercury sends the invoices.", "Mercury orbits the sun."]
+    tagged = list(model.tag_many(texts))
+    assert [senses[0].synset for senses in tagged] == ["app", "mercury.n.03"]
+    assert list(fastsense.load(tmp_path / "model").tag_many(texts)) == tagged

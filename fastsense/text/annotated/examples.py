@@ -21,9 +21,9 @@ COLUMNS = {"sense id": SENSE_ID, "sentence": ("sentence", "example sentence", "e
 MARKED = re.compile(r"\[(?=[^\[\]]*?[^\W\d])([^\[\]]+)\]")  # it holds a letter, unlike a footnote's [1]
 
 
-def read(path: Path, inventory: Inventory) -> Iterator[Document]:
+def read(path: Path, inventory: Inventory, encoding: str) -> Iterator[Document]:
     """A document for each row. Its instances are what brackets mark, or else the one term with that sense."""
-    rows = read_rows(path, COLUMNS, {})
+    rows = read_rows(path, COLUMNS, {}, encoding)
     senses = inventory.find_senses(row.cells["sense id"] for row in rows)
     splits = [MARKED.split(row.cells["sentence"]) for row in rows]
     tokens = tokenize(["".join(split) for split in splits])

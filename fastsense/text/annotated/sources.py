@@ -30,12 +30,11 @@ def labelled_paths(given: LabelledPaths) -> list[Path]:
     return paths
 
 
-def read_labelled(paths: Iterable[Path | str], inventory: Inventory) -> Labelled:
+def read_labelled(paths: Iterable[Path | str], inventory: Inventory, encoding: str = "utf-8") -> Labelled:
     """Training data: every instance has an entry, and at least one right sense among that entry's."""
     given = list(map(Path, paths))
-    readers = [
-        reader for path in given for reader in _readers(path, inventory)
-    ]  # so that a wrong path fails at once
+    # A list, so that a wrong path fails at once. Only tables leave their encoding open.
+    readers = [reader for path in given for reader in _readers(path, inventory, encoding)]
     labelled = to_labelled((document for reader in readers for document in reader), inventory)
     if not len(labelled.gold):
         names = ", ".join(map(str, given))
@@ -45,14 +44,14 @@ def read_labelled(paths: Iterable[Path | str], inventory: Inventory) -> Labelled
     return labelled.select_instances(np.diff(labelled.gold_starts) > 0)
 
 
-def _readers(path: Path, inventory: Inventory) -> list[Iterator[Document]]:
+def _readers(path: Path, inventory: Inventory, encoding: str) -> list[Iterator[Document]]:
     if not path.exists():
         raise InputError(f"{path} does not exist. {_FORMS}")
     if path.is_file():
         if ".xml" in path.name.lower():
             return [unified.read_with_keys(path)]
         if {ending.lower() for ending in path.suffixes} & examples.ENDINGS:
-            return [examples.read(path, inventory)]
+            return [examples.read(path, inventory, encoding)]
         readers = [semcor.read(path)] if path.name.startswith("br-") else []
     elif glosstag.find_index(path):
         return [glosstag.read(path)]

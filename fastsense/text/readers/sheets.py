@@ -11,9 +11,10 @@ import orjson
 from fastsense._native import text as native
 from fastsense.errors import InputError
 from fastsense.strings import Strings
+from fastsense.text.options import InputOptions
 from fastsense.text.readers.files import find_files
 from fastsense.text.readers.records import Records
-from fastsense.text.readers.stream import MAX_RECORD_BYTES, Excerpt, Stream, UndecodableError
+from fastsense.text.readers.stream import MAX_RECORD_BYTES, Excerpt, Stream
 from fastsense.text.readers.tables import FAULTS, READ, first_rows
 
 SENSE_ID = ("sense id", "sense key", "sense", "id", "key")
@@ -26,18 +27,16 @@ class Row(NamedTuple):
     cells: dict[str, str]  # without the space around them; empty for a column that the table lacks
 
 
-def read_rows(path: Path, required: Columns, optional: Columns) -> list[Row]:
+def read_rows(path: Path, required: Columns, optional: Columns, encoding: str) -> list[Row]:
     """The rows that have anything in these columns."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name the table itself.")
     (file,) = find_files([path])
-    try:
-        stream = Stream(file.name, (chunk for chunk, _ in file.chunks()), "utf-8", alone=True)
-        if len(stream.window(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
-            raise InputError(f"{file.name} is over {MAX_RECORD_BYTES >> 20} MB. Is it the right file?")
-        Excerpt(file.name, stream.line, stream.window(MAX_RECORD_BYTES)).checked()
-    except UndecodableError as error:
-        raise InputError(f"{error.fault} Save the table as CSV UTF-8.") from None
+    InputOptions(encoding=encoding)  # refuses an unknown one
+    stream = Stream(file.name, (chunk for chunk, _ in file.chunks()), encoding, alone=True)
+    if len(stream.window(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
+        raise InputError(f"{file.name} is over {MAX_RECORD_BYTES >> 20} MB. Is it the right file?")
+    Excerpt(file.name, stream.line, stream.window(MAX_RECORD_BYTES)).checked()
     separator, width, places = _take_header(stream, required, optional)
     data, columns = stream.window(MAX_RECORD_BYTES), {}
     for name in {**required, **optional}:

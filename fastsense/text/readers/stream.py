@@ -24,15 +24,8 @@ NOT_TEXT = {
 }
 
 
-class UndecodableError(InputError):
-    @property
-    def fault(self) -> str:
-        """The message without its cure, for a file to which --encoding does not apply."""
-        return str(self).rpartition(" Name the file's")[0]
-
-
 def undecodable(name: str, line: int, encoding: str) -> InputError:
-    return UndecodableError(
+    return InputError(
         f"{name}, line {line}: this is not {encoding} text. "
         "Name the file's encoding with --encoding, such as cp1252 or utf-16."
     )

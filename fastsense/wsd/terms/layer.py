@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
 from fastsense.caching import cached_property
-from fastsense.embedding.geometry import TINY, dots
+from fastsense.embedding.geometry import TINY
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
@@ -16,14 +16,16 @@ from fastsense.storage import SavedModel
 from fastsense.text.terms import Matches, TermFinder
 from fastsense.text.tokens import Analysis, Tag
 from fastsense.wsd.base import Candidates, Choices
-from fastsense.wsd.terms.meanings import members, places_of
-from fastsense.wsd.terms.scoring import TEMPERATURE, TermScorer, batches, candidates_of, shares
+from fastsense.wsd.terms.contexts import Contexts
+from fastsense.wsd.terms.meanings import members
+from fastsense.wsd.terms.scoring import TermScorer, candidates_of, shares
+from fastsense.wsd.terms.vectors import TermVectors
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
     words: WordVectors
-    senses: SenseVectors  # of the glossary's own inventory
+    senses: TermVectors  # of the glossary's own inventory
     below: Inventory  # the model's, with any glossaries that were added before
 
     @classmethod
@@ -31,7 +33,7 @@ class Layer:
         glossary = Inventory.read(folder, worded=True)
         if not glossary.is_literal:
             raise folder.damaged("wording_terms_starts", "it lists no terms")
-        return cls(words, SenseVectors.read(folder, words, glossary), below)
+        return cls(words, TermVectors.read(folder, words, glossary), below)
 
     def arrays(self) -> Arrays:
         return {**self.senses.inventory.arrays(), **self.senses.arrays()}
@@ -70,14 +72,19 @@ class Layer:
         firsts = np.append(np.repeat(own.positions, np.diff(own.starts)), old.positions[kept][old_owners])
         order = np.argsort(firsts, kind="stable")
         senses = np.append(own.senses + len(self.below.sense_synsets), old.senses[old_items])[order]
-        probabilities = np.append(np.ones(len(own.senses), np.float32), choices.probabilities[old_items])[
-            order
-        ]
+        probabilities = np.append(np.ones(len(own.senses), np.float32), choices.probabilities[old_items])
+        probabilities = probabilities[order]
         starts = np.append(np.flatnonzero(np.diff(firsts[order], prepend=-1)), len(order))
         merged = Choices(Candidates(firsts[order][starts[:-1]], starts, senses), probabilities)
 
         revised = self._with_terms(analysis, terms, old.positions[~kept])
-        self._weigh(revised, merged, np.searchsorted(merged.candidates.positions, terms.positions))
+        targets = np.searchsorted(merged.candidates.positions, terms.positions)
+        for contexts, owners, items in self._scorer.contests(
+            revised, merged.candidates, targets, terms.entries
+        ):
+            probabilities[items] = self._contest(
+                contexts[owners], owners, senses[items], probabilities[items]
+            )
         return revised, merged
 
     def _unless_in_compounds(self, terms: Matches, analysis: Analysis) -> Matches:
@@ -98,20 +105,7 @@ class Layer:
         widths[terms.positions] = terms.widths
         return Analysis(analysis.tokens, tags, entries, widths)
 
-    def _weigh(self, analysis: Analysis, choices: Choices, term_targets: Offsets) -> None:
-        """Writes the probabilities of the terms' candidates."""
-        candidates, tokens, meanings = choices.candidates, analysis.tokens, self._scorer.meanings
-        row_of_form = meanings.rows_of(tokens.forms)
-        for targets in batches(candidates.starts, term_targets[np.diff(candidates.starts)[term_targets] > 1]):
-            positions = candidates.positions[targets]
-            places = places_of(tokens, positions, analysis.widths[positions])
-            contexts = meanings.contexts(tokens, row_of_form, places)
-            owners, items = members(candidates.starts, targets)
-            choices.probabilities[items] = self._contest(
-                contexts, owners, candidates.senses[items], choices.probabilities[items]
-            )
-
-    def _contest(self, contexts: Floats, owners: Offsets, senses: Ids, earlier: Floats) -> Floats:
+    def _contest(self, contexts: Contexts, owners: Offsets, senses: Ids, earlier: Floats) -> Floats:
         """A target's rivals together count as one more sense, and keep their proportions within its share.
 
         They are judged by their bare glosses too, since whatever else the model knows of them would favour
@@ -121,10 +115,8 @@ class Layer:
         is_own: NDArray[np.bool_] = senses >= first_own
         own, rivals = np.flatnonzero(is_own), np.flatnonzero(~is_own)
         scores = np.empty(len(senses), np.float32)
-        scores[own] = self._scorer.scores(contexts[owners[own]], senses[own] - first_own)
-        distinct, places = np.unique(senses[rivals], return_inverse=True)
-        glosses = self._scorer.meanings.glosses(self.below, distinct)
-        scores[rivals] = dots(contexts[owners[rivals]], glosses[places]) / TEMPERATURE
+        scores[own] = self._scorer.scores(contexts[own], senses[own] - first_own)
+        scores[rivals] = self._scorer.gloss_scores(contexts[rivals], self.below, senses[rivals])
 
         def summed(values: Floats) -> Floats:
             """For each rival, the sum over its target's."""
@@ -154,7 +146,7 @@ def read_layers(saved: SavedModel, words: WordVectors, inventory: Inventory) -> 
 
 def all_sense_vectors(senses: SenseVectors | None, layers: tuple[Layer, ...]) -> SenseVectors:
     """One table of a model's senses and its glossaries', for queries."""
-    parts = [(senses, 0)] if senses else []
+    parts: list[tuple[SenseVectors, int]] = [(senses, 0)] if senses else []
     parts += [(layer.senses, len(layer.below.sense_synsets)) for layer in layers]
     first = parts[0][0]
     return SenseVectors(
