@@ -1,10 +1,12 @@
 """A Dask scheduler and its workers, as processes that listen on loopback only."""
 
 import json
+import os
 import subprocess
 import time
 from contextlib import ExitStack, contextmanager
 
+import dask.config
 from distributed import Client
 
 from bench.processes import python
@@ -27,15 +29,18 @@ class LoopbackCluster:
 
     def add_worker(self):
         options = ("--nthreads", 1, "--no-nanny", "--local-directory", self.folder)
-        self.workers.append(self._start("worker", self.address, *options))
+        # Without a nanny a worker stays dead when it is killed, but it gets the environment that one gives.
+        given = dask.config.get("distributed.nanny.pre-spawn-environ")
+        environment = os.environ | {name: str(value) for name, value in given.items()}
+        self.workers.append(self._start("worker", self.address, *options, environment=environment))
 
     def log(self):
         return (self.folder / "log").read_text()
 
-    def _start(self, role, *arguments):
+    def _start(self, role, *arguments, environment=None):
         log = self.stack.enter_context((self.folder / "log").open("a"))
         command = python("-m", "dask", role, *LOOPBACK, *arguments)
-        process = self.stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log))
+        process = self.stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log, env=environment))
         self.stack.callback(process.kill)
         return process
 

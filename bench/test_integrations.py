@@ -1,6 +1,7 @@
 """What each integration costs, beside the same work done without it."""
 
 import time
+import timeit
 from itertools import islice
 
 import orjson
@@ -15,6 +16,8 @@ from bench.clusters import loopback_cluster
 from fastsense.integrations.nltk import find_wordnet, lesk
 from fastsense.integrations.sklearn import SenseVectorizer
 from fastsense.training.pretrained import Pretrained
+
+SHARD_WORDS = 5_000_000
 
 
 @pytest.fixture(scope="module")
@@ -83,11 +86,18 @@ def test_reading_vectors_beside_gensim(race, tmp_path):
     race(lambda: Pretrained.read(path), lambda: KeyedVectors.load_word2vec_format(path, binary=True), 3)
 
 
-def test_two_dask_workers_beside_two_threads(race, wikipedia, tmp_path):
-    """Whole commands on a running cluster, so connecting and sending the model are timed too."""
+def test_two_dask_workers_beside_two_threads(race, report, request, wikipedia, tmp_path):
+    """Whole commands on a running cluster, so connecting and sending the model are timed too.
 
-    def tag(*options):
-        return processes.runner(processes.fastsense("tag", wikipedia, "--format=jsonl", *options))
+    That costs the same for any corpus, so `rate_after_start` is what the speedup nears on a large one.
+    """
+    shards = sorted(wikipedia.iterdir())[: max(1, round(request.config.getoption("words") / SHARD_WORDS))]
+
+    def tag(*arguments):
+        return processes.runner(processes.fastsense("tag", "--format=jsonl", *arguments))
 
     with loopback_cluster(tmp_path) as cluster:
-        race(tag("--scheduler", cluster.address), tag("--threads=2"))
+        places = ("--scheduler", cluster.address), ("--threads=2",)
+        starts = [min(timeit.repeat(tag("--text=A bank.", *place), number=1, repeat=2)) for place in places]
+        ours, theirs = race(*(tag(*shards, *place) for place in places), rounds=3)
+    report(start_seconds=starts[0], rate_after_start=(theirs - starts[1]) / (ours - starts[0]))

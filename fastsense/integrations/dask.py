@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any, TypeAlias, TypeVar
 
 from fastsense.errors import ClusterError
+from fastsense.integrations.dask_memory import return_freed_memory, reuse_freed_memory
 from fastsense.version import VERSION
 
 try:
@@ -106,6 +107,13 @@ class Delivery(WorkerPlugin):
     def __init__(self, prepare: bytes) -> None:
         self.version, self.prepare = VERSION, prepare
         self.prepared: Any = None
+
+    def setup(self, worker: Any) -> None:
+        reuse_freed_memory()
+
+    def teardown(self, worker: Any) -> None:
+        if not any(isinstance(other, Delivery) and other is not self for other in worker.plugins.values()):
+            return_freed_memory()
 
     def shared(self) -> Any:
         if self.version != VERSION:

@@ -4,6 +4,7 @@ import io
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
+from itertools import islice
 from typing import Any, Self
 
 from fastsense.integrations.dask import Cluster, Pickler, cluster_map
@@ -13,6 +14,7 @@ from fastsense.text.blocks import Block
 Parcel = tuple[bytes, list[bytes]]  # a pickle, and the long byte strings that it leaves out
 
 LONG_BYTES = 1 << 16
+TASK_BLOCKS = 2  # halves what Dask spends on tasks; with more, the results outgrow malloc's heaps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,14 +33,16 @@ class ClusterTagger(Tagger):
         self, render: Callable[[Tagged], Rendered], blocks: Iterable[Block], threads: int | None
     ) -> Iterator[Rendered]:
         """The workers' own settings decide their threads."""
-        tasks = (_pack((render, block), self) for block in blocks)
-        return (_unpack(parcel, self) for parcel in cluster_map(self.cluster, _tag, tasks, self.make))
+        blocks = iter(blocks)
+        groups = iter(lambda: list(islice(blocks, TASK_BLOCKS)), [])
+        tasks = (_pack((render, group), self) for group in groups)
+        for parcels in cluster_map(self.cluster, _tag, tasks, self.make):
+            yield from (_unpack(parcel, self) for parcel in parcels)
 
 
-def _tag(tagger: Tagger, task: Parcel) -> Parcel:
-    render, block = _unpack(task, tagger)
-    (rendered,) = tagger.map(render, [block], 1)
-    return _pack(rendered, tagger)
+def _tag(tagger: Tagger, task: Parcel) -> list[Parcel]:
+    render, blocks = _unpack(task, tagger)
+    return [_pack(rendered, tagger) for rendered in tagger.map(render, blocks, 1)]
 
 
 def _on_both_sides(tagger: Tagger) -> dict[str, object]:

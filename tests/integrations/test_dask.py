@@ -1,5 +1,7 @@
 import json
 import os
+import platform
+import resource
 import socket
 import subprocess
 import time
@@ -120,6 +122,18 @@ def test_every_worker_prepares_once_and_works(cluster):
     assert [item for _, item in results] == list(range(30))
     prepared = {shared for shared, _ in results}
     assert sorted(pid for pid, _ in prepared) == sorted(worker.pid for worker in cluster.workers)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc's allocator is set")
+def test_a_worker_reuses_freed_memory_only_while_a_run_lasts(cluster):
+    def page_faults(*_):
+        bytearray(b"x") * 2**23
+        before = resource.getrusage(resource.RUSAGE_THREAD).ru_minflt
+        bytearray(b"x") * 2**23
+        return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt - before
+
+    (during,) = cluster_map(cluster.client, page_faults, [None])
+    assert during < cluster.client.submit(page_faults, pure=False).result()
 
 
 def test_an_endless_source_is_read_only_a_little_ahead(cluster):
