@@ -16,6 +16,7 @@ from fastsense.training.terms import learn_terms, suits_experts
 from fastsense.training.vectors import Learned, learn_vectors
 from fastsense.version import VERSION
 from fastsense.wsd.experts.training import Examples
+from fastsense.wsd.terms.vectors import TermVectors
 
 
 def train_model(run: Run, source: Source, options: InputOptions) -> Model:
@@ -49,9 +50,16 @@ def _sense_vectors(run: Run, text: Text, words: WordVectors, learned: Learned) -
         return run.checkpoints.stage(
             "terms",
             lambda: learn_terms(
-                words, inventory, text.tokens, run.labelled, settings, run.threads, run.progress
+                words,
+                inventory,
+                text.tokens,
+                run.labelled,
+                settings,
+                run.threads,
+                run.progress,
+                run.checkpoints,
             ),
-            lambda saved: SenseVectors.read(saved, words, inventory),
+            lambda saved: TermVectors.read(saved, words, inventory),
         )
     senses = from_glosses(words, inventory, settings, run.threads)
     return with_learned(senses, learned.senses, settings) if learned.senses else senses

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from fastsense.arrays import Counts, Floats, Ids, Offsets
+from fastsense.arrays import ArrayFolder, Counts, Floats, Ids, Offsets
 from fastsense.embedding.geometry import TINY, lengths, normalise
-from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
 from fastsense.parallel import ordered_map
-from fastsense.progress import Progress
+from fastsense.progress import Advance, Progress
+from fastsense.resuming import FORGETFUL, Keeper, Steps
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.tokens import Tokens
@@ -29,6 +29,7 @@ from fastsense.wsd.terms.contexts import NEIGHBOURS, Occurrences
 from fastsense.wsd.terms.meanings import CONTEXT_LENGTH, Meanings, members, places_of
 from fastsense.wsd.terms.scoring import TermScorer, batches, candidates_of, shares
 from fastsense.wsd.terms.start import sense_table, starting_means, warn_of_blanks
+from fastsense.wsd.terms.vectors import TermVectors
 
 ROUNDS = 6  # for each of `sense_epochs`
 ANCHOR = 0.5  # the share of the definition and examples in a sense, however much the corpus adds
@@ -58,7 +59,8 @@ def learn_terms(
     settings: Settings,
     threads: int,
     progress: Progress,
-) -> SenseVectors:
+    keeper: Keeper = FORGETFUL,
+) -> TermVectors:
     from scipy import sparse
 
     meanings = Meanings.balanced(words)
@@ -66,7 +68,8 @@ def learn_terms(
     senses = sense_table(meanings, inventory, start, np.zeros(len(start), np.int64))
     warn_of_blanks(senses)
     generator = np.random.default_rng(settings.seed)
-    sample = _sample(tokens, inventory, generator, threads)
+    with progress.stage("Finding terms", len(tokens)) as advance:
+        sample = _sample(tokens, inventory, generator, threads, advance, keeper)
     if not len(sample.positions):
         logging.getLogger("fastsense").warning(
             "No term of the inventory is in the corpus. Check their spelling."
@@ -94,7 +97,11 @@ def learn_terms(
         whiten = _whitening(meanings.contexts(tokens, found.row_of_form, places))
         anchors = normalise(start @ whiten) * lengths(start)[:, None]
         senses = sense_table(meanings, inventory, anchors, np.zeros(len(start), np.int64), whiten)
-        for _ in range(rounds):
+        steps = Steps(keeper, "rounds", lambda: senses.arrays())  # those of the latest round
+        if steps.saved:
+            senses = TermVectors.read(steps.saved, words, inventory)
+            advance(steps.units)
+        for _ in steps.left(range(rounds)):
             sums, weights, counts = np.zeros_like(start), np.zeros_like(start[:, :1]), np.zeros(len(start))
             results = ordered_map(partial(label, TermScorer(words, senses)), runs, threads)
             for run, (met, contexts, weight, wins) in zip(runs, results, strict=True):
@@ -104,7 +111,8 @@ def learn_terms(
                 advance(run.stop - run.start)
             moves = (CONTEXT_LENGTH * sums @ whiten - weights * anchors) / (weights + HALF_TRUST)
             means = anchors + (1 - ANCHOR) * moves
-            senses = sense_table(meanings, inventory, means, np.rint(counts).astype(np.int64), whiten)
+            with steps.step(len(found.order)):
+                senses = sense_table(meanings, inventory, means, np.rint(counts).astype(np.int64), whiten)
     return senses
 
 
@@ -134,11 +142,23 @@ def _whitening(contexts: Floats) -> Floats:
     return np.asarray(scaled, np.float32)
 
 
-def _sample(tokens: Tokens, inventory: Inventory, generator: np.random.Generator, threads: int) -> Sample:
+def _sample(
+    tokens: Tokens,
+    inventory: Inventory,
+    generator: np.random.Generator,
+    threads: int,
+    advance: Advance,
+    keeper: Keeper,
+) -> Sample:
     """Each occurrence draws a lot and each entry keeps its lowest, which bounds the memory."""
     analyzer = Analyzer(inventory).prepare(tokens.forms)
     totals = np.zeros(len(inventory.entry_lemmas), np.int64)
-    held, waiting, before = [np.empty((4, 0), np.int64)], 0, 0
+    held, waiting = [np.empty((4, 0), np.int64)], 0
+    steps = Steps(keeper, "sample", lambda: {"totals": totals, "held": np.hstack(held)}, generator)
+    if steps.saved:
+        totals[:] = steps.saved.read("totals", np.int64, len(totals))
+        held = [_read_held(steps.saved, len(tokens), len(totals))]
+        advance(steps.units)
 
     def thinned() -> Offsets:
         found = np.concatenate(held, axis=1)
@@ -146,13 +166,22 @@ def _sample(tokens: Tokens, inventory: Inventory, generator: np.random.Generator
         ranks = np.arange(len(order)) - np.searchsorted(found[2, order], found[2, order])
         return found[:, np.sort(order[ranks < MOST_SAMPLED])]
 
-    for analysis in ordered_map(analyzer.analyze, tokens.slices(SLICE_TOKENS), threads):
+    for analysis in ordered_map(analyzer.analyze, steps.left(tokens.slices(SLICE_TOKENS)), threads):
         at = np.flatnonzero(analysis.entries >= 0)
-        np.add.at(totals, analysis.entries[at], 1)
-        lots = generator.integers(2**62, size=len(at))
-        held.append(np.stack([before + at, analysis.widths[at], analysis.entries[at], lots]))
-        before, waiting = before + len(analysis.tokens), waiting + len(at)
+        with steps.step(len(analysis.tokens)):
+            np.add.at(totals, analysis.entries[at], 1)
+            lots = generator.integers(2**62, size=len(at))
+            held.append(np.stack([steps.units + at, analysis.widths[at], analysis.entries[at], lots]))
+        advance(len(analysis.tokens))
+        waiting += len(at)
         if waiting > max(THINNED_AT, held[0].shape[1]):
             held, waiting = [thinned()], 0
     positions, widths, entries, _ = thinned()
     return Sample(positions, widths, entries.astype(np.int32), totals)
+
+
+def _read_held(saved: ArrayFolder, tokens: int, entries: int) -> Offsets:
+    held: Offsets = saved.read_ids("held", np.int64, 4, None, below=2**62)
+    if (held[0] > tokens - held[1]).any() or (held[2] >= entries).any():
+        raise saved.damaged("held", "it points outside the corpus")
+    return held

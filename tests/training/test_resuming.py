@@ -12,10 +12,11 @@ import fastsense
 from fastsense import ModelError, SettingsError, saving
 from fastsense.embedding.skipgram import SkipGram
 from fastsense.storage import CHECKPOINT_FOLDER
+from fastsense.text.terms import PreparedTerms
 from fastsense.topics import lda
 from fastsense.topics.jobs import TopicJob
 from fastsense.topics.model import TopicModel
-from fastsense.training import labels, stages
+from fastsense.training import labels, terms
 from fastsense.training.checkpoints import Checkpoints
 from fastsense.wsd.experts import training as experts
 from fastsense.wsd.scorer import adaptation
@@ -33,7 +34,8 @@ PIECES = {
     "expert": (experts, "_fit"),
     "spaces": (scorer, "build_knowledge"),
     "step": (Optimiser, "step"),
-    "terms": (stages, "learn_terms"),
+    "find": (PreparedTerms, "analyze"),
+    "round": (terms, "TermScorer"),
     "save": (saving, "save"),
 }
 SMALL = {"dim": 4, "epochs": 2, "min_count": 2}
@@ -52,7 +54,10 @@ RUNS = {
         SMALL | {"scorer": True, "sense_epochs": 0, "labelled": ...},
         [("step", 0), ("step", 2), ("step", 9), ("step", -3), ("adapt", 2)],
     ),
-    "glossary": (SMALL | {"inventory": ...}, [("epoch", 1)]),
+    "glossary": (
+        SMALL | {"inventory": ...},
+        [("epoch", 1), ("find", 3), ("find", 5), ("round", 2), ("round", 4)],
+    ),
 }
 
 
@@ -104,6 +109,9 @@ class Work:
 def work(monkeypatch):
     monkeypatch.setattr(labels, "SLICE_TOKENS", 1000)
     monkeypatch.setattr(adaptation, "SLICE_TOKENS", 1000)
+    monkeypatch.setattr(terms, "SLICE_TOKENS", 1000)
+    monkeypatch.setattr(terms, "MOST_SAMPLED", 5)
+    monkeypatch.setattr(terms, "THINNED_AT", 2)
     monkeypatch.setattr(lda, "LEAST_BATCHES", 5)
     monkeypatch.setattr(lda, "ASSIGNMENT_DOCUMENTS", 16)
     monkeypatch.setattr(lda, "LEAST_DOCUMENTS", 1)
