@@ -15,7 +15,8 @@ void fs_alias_build(double *weights, uint32_t count, fs_alias_slot *slots);
 static inline uint32_t fs_alias_draw(const fs_alias_slot *slots, uint32_t count, uint64_t bits) {
     uint32_t own = fs_below(bits >> 32, count);
     fs_alias_slot slot = slots[own];
-    return (uint32_t)bits < slot.threshold ? own : slot.other;
+    uint32_t is_own = -(uint32_t)((uint32_t)bits < slot.threshold); /* a mask, as no branch can be predicted */
+    return (own & is_own) | (slot.other & ~is_own);
 }
 
 #endif

@@ -55,16 +55,21 @@ FS_INLINE fs_vec sum_each(const fs_vec sums[FS_LANES]) {
 #endif
 }
 
+/* The rows of `next` are fetched twice: here, and again in `step`. The processor's own prefetcher often gets to a
+ * line first, and fetches it for reading only. If another core has that line, a store would then wait for it. */
 FS_INLINE void score(const fs_block *block, const fs_block *next, const int inputs, size_t stride, float *scores) {
     for (int output = 0; output < block->output_count; output += TILE_OUTPUTS) {
-        const float *rows[TILE_OUTPUTS], *ahead = next->inputs[(unsigned)output / TILE_OUTPUTS % FS_BLOCK_INPUTS];
-        FS_UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++)
+        const float *rows[TILE_OUTPUTS], *ahead[TILE_OUTPUTS + 1];
+        FS_UNROLLED for (int j = 0; j < TILE_OUTPUTS; j++) {
             rows[j] = block->outputs[output + j < block->output_count ? output + j : output];
+            ahead[j] = next->outputs[output + j];
+        }
+        ahead[TILE_OUTPUTS] = next->inputs[(unsigned)output / TILE_OUTPUTS % FS_BLOCK_INPUTS];
         FS_UNROLLED for (int first = 0; first < FS_BLOCK_INPUTS; first += TILE_INPUTS) {
             fs_vec sums[FS_LANES];
             FS_UNROLLED for (int i = 0; i < FS_LANES; i++) sums[i] = fs_splat(0);
             for (size_t at = 0; first < inputs && at < stride; at += FS_LANES) {
-                fs_prefetch(ahead + at);
+                FS_UNROLLED for (int j = 0; j <= TILE_OUTPUTS; j++) fs_prefetch(ahead[j] + at);
                 FS_UNROLLED for (int i = 0; i < TILE_INPUTS; i++) {
                     if (first + i >= inputs) continue;
                     fs_vec input = fs_load(block->inputs[first + i] + at);
@@ -102,6 +107,7 @@ FS_INLINE void step_strip(const fs_block *block, const fs_block *next, const flo
     fs_vec before[FS_BLOCK_INPUTS][MAX_WIDTH], change[FS_BLOCK_INPUTS][MAX_WIDTH];
     FS_UNROLLED for (int i = 0; i < inputs; i++) {
         FS_UNROLLED for (int k = 0; k < width; k++) {
+            if (k * FS_LANES % LINE_FLOATS == 0) fs_prefetch(next->inputs[first + i] + at + k * FS_LANES);
             before[i][k] = fs_load(block->inputs[first + i] + at + k * FS_LANES);
             change[i][k] = fs_splat(0);
         }
@@ -141,11 +147,11 @@ FS_INLINE void step_inputs(const fs_block *block, const fs_block *next, const fl
 }
 
 FS_INLINE void step(const fs_block *block, const fs_block *next, const int inputs, size_t stride, const float *steps) {
+    for (int j = block->output_count; j < next->output_count; j++)
+        for (size_t at = 0; at < stride; at += LINE_FLOATS) fs_prefetch(next->outputs[j] + at);
     const int half = 2 * inputs + 3 > FS_REGISTERS ? inputs / 2 : 0;
     if (half) step_inputs(block, next, steps, 0, half, stride);
     step_inputs(block, next, steps, half, inputs - half, stride);
-    for (int j = block->output_count; j < next->output_count; j++)
-        for (size_t at = 0; at < stride; at += LINE_FLOATS) fs_prefetch(next->outputs[j] + at);
 }
 
 void FS_VARIANT(fs_block_update)(const fs_block *block, const fs_block *next, int stride, float alpha, double *loss) {

@@ -4,6 +4,8 @@
 
 #include "common/random.h"
 
+enum { TOKENS_AHEAD = 24 };
+
 int fs_chunk_open(fs_chunk *chunk, const fs_text *text) {
     size_t tokens = 2 * text->chunk_tokens + 1;
     chunk->items = malloc(2 * tokens * sizeof *chunk->items);
@@ -41,10 +43,13 @@ static int read_sentence(fs_chunk *chunk, const fs_text *text, int64_t start, in
     uint64_t state = *random;
     for (int64_t token = start; token < end; token++) {
         int32_t form = text->ids[token], sense = text->senses ? text->senses[token] : -1;
+        if (token + TOKENS_AHEAD < text->token_count)
+            __builtin_prefetch(&text->row_of_form[(uint32_t)text->ids[token + TOKENS_AHEAD]]);
         if (form < 0 || form >= text->form_count || sense >= text->sense_count) return 0;
         /* Written without branches, because no processor can predict these. */
         int32_t word = text->row_of_form[form];
-        int keep = (word >= 0) & ((uint32_t)fs_random(&state) <= text->keep[word < 0 ? 0 : word]);
+        uint32_t rank = (uint32_t)word < text->last_keep ? (uint32_t)word : text->last_keep;
+        int keep = (word >= 0) & ((uint32_t)fs_random(&state) <= text->keep[rank]);
         starts[kept] = count;
         items[count].symbol = word;
         items[count + 1].symbol = text->word_count + sense;

@@ -11,6 +11,7 @@ typedef struct {
     int64_t token_count, sentence_count, chunk_tokens;
     const int32_t *row_of_form; /* -1 for a form that is dropped */
     const uint32_t *keep;       /* per word, the greatest 32-bit random number that survives subsampling */
+    uint32_t last_keep;         /* the last index of `keep`, which serves all rarer words too */
     int32_t form_count, word_count, sense_count, window;
 } fs_text;
 

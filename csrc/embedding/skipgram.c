@@ -6,7 +6,8 @@
 
 #include "embedding/block.h"
 
-enum { LOSS_INTERVAL = 8 };      /* the loss is measured on one group of pairs in so many */
+enum { LOSS_INTERVAL = 8 };    /* the loss is measured on one group of pairs in so many */
+enum { NOISE_DRAWS = 256 };    /* drawn at once, so that their cache misses overlap */
 #define FINAL_ALPHA_SHARE 1e-4 /* as in word2vec */
 
 typedef struct {
@@ -17,8 +18,9 @@ typedef struct {
     fs_chunk chunk;
     fs_rows inputs[2], outputs[2];
     uint64_t random;
+    int32_t noise[NOISE_DRAWS], noise_left;
     float alpha;
-    int64_t groups, pairs, loss_pairs, scores;
+    int64_t rounds, groups, pairs, loss_pairs, scores;
     double loss;
 } worker;
 
@@ -59,6 +61,17 @@ static inline void begin_group(worker *self, int pairs) {
     self->loss_pairs += self->measuring ? pairs : 0;
 }
 
+static inline int32_t draw_noise(worker *self) {
+    if (!self->noise_left) {
+        const fs_job *job = self->job;
+        uint32_t symbols = job->text.word_count + job->text.sense_count;
+        for (int i = 0; i < NOISE_DRAWS; i++)
+            self->noise[i] = fs_alias_draw(job->noise, symbols, fs_random(&self->random));
+        self->noise_left = NOISE_DRAWS;
+    }
+    return self->noise[--self->noise_left];
+}
+
 /* Negative sampling: a run of items predicts its neighbours, against noise that the run shares. */
 static void train_run(worker *self, int32_t start, int count) {
     const fs_job *job = self->job;
@@ -88,10 +101,8 @@ static void train_run(worker *self, int32_t start, int count) {
     /* However many are drawn, each pair meets noise of total weight `negative`. */
     int draws = 1 + (int)(pairs * job->negative / job->noise_load);
     float share = (float)job->negative / draws;
-    uint32_t symbols = job->text.word_count + job->text.sense_count;
     for (int draw = 0; draw < draws; draw++) {
-        int32_t symbol = fs_alias_draw(job->noise, symbols, fs_random(&self->random));
-        float *weights = add_output(self, use_symbol(self, self->outputs, symbol));
+        float *weights = add_output(self, use_symbol(self, self->outputs, draw_noise(self)));
         for (int i = 0; i < FS_BLOCK_INPUTS; i++) weights[i] = -share * neighbours[i];
     }
     submit(self);
@@ -100,8 +111,9 @@ static void train_run(worker *self, int32_t start, int count) {
 /* For either branch, the weights of n inputs start n places before the zeros. */
 static const float SIGNS[2][2 * FS_BLOCK_INPUTS] = {{1, 1, 1, 1, 1, 1, 1, 1}, {-1, -1, -1, -1, -1, -1, -1, -1}};
 
-/* A path is found through its start, and both are far from the cache. */
-static inline void prefetch_paths(const worker *self, int32_t at) {
+/* A path is found through its start, and both are far from the cache. Unless it is inlined at once, GCC drops a
+ * function that only prefetches. */
+__attribute__((always_inline)) static inline void prefetch_paths(const worker *self, int32_t at) {
     if (at + 4 >= self->chunk.item_count) return;
     const fs_paths *paths = &self->job->paths[0];
     int32_t soon = self->chunk.items[at + 2].symbol, later = self->chunk.items[at + 4].symbol;
@@ -150,10 +162,22 @@ static void train_items(worker *self, int32_t start, int32_t end) {
         }
     }
     submit(self);
+}
+
+static void merge(worker *self, int64_t round) {
     for (int kind = 0; kind < 2; kind++) {
-        fs_rows_merge(&self->inputs[kind]);
-        fs_rows_merge(&self->outputs[kind]);
+        FS_CHOOSE(self->job->isa, fs_rows_merge)(&self->inputs[kind], round, self->job->damping);
+        FS_CHOOSE(self->job->isa, fs_rows_merge)(&self->outputs[kind], round, self->job->damping);
     }
+}
+
+/* The chunk to train at a position. Threads on one document would fight over the rows of its topic's words, so chunks
+ * are shuffled, but only within stretches, so that a corpus on disk is still read from start to end. */
+static int64_t scattered(const fs_job *job, int64_t position) {
+    enum { STRETCH = 1024, STRIDE = 1657 }; /* a prime above the length of any stretch */
+    int64_t number = position % job->epoch_chunks, first = number / STRETCH * STRETCH;
+    int64_t length = job->epoch_chunks - first < STRETCH ? job->epoch_chunks - first : STRETCH;
+    return first + (number - first) * STRIDE % length;
 }
 
 /* All that happens here follows from the seed, the position and the tables, so a run can resume anywhere. */
@@ -161,19 +185,19 @@ static int train_chunk(worker *self, int64_t position, fs_tally *tally) {
     const fs_job *job = self->job;
     fs_chunk *chunk = &self->chunk;
     self->random = fs_random_stream(job->seed, position);
-    if (!fs_chunk_read(chunk, &job->text, position % job->epoch_chunks, &self->random)) return FS_OUT_OF_RANGE;
+    if (!fs_chunk_read(chunk, &job->text, scattered(job, position), &self->random)) return FS_OUT_OF_RANGE;
+    self->noise_left = 0;
     self->groups = self->pairs = self->loss_pairs = self->scores = self->loss = 0;
 
-    double tokens = chunk->last_token - chunk->first_token, epoch = position / job->epoch_chunks;
-    for (int32_t start = 0; start < chunk->item_count; start += job->merge_items) {
-        double token = chunk->first_token + tokens * start / chunk->item_count;
-        double done = (epoch + token / job->text.token_count) / job->epochs;
+    for (int32_t start = 0; start < chunk->item_count; start += job->round_items) {
+        double done = (position + (double)start / chunk->item_count) / job->epoch_chunks / job->epochs;
         self->alpha = job->alpha * fmax(1 - done, FINAL_ALPHA_SHARE);
-        int32_t end = start + job->merge_items;
+        int32_t end = start + job->round_items;
         train_items(self, start, end < chunk->item_count ? end : chunk->item_count);
+        merge(self, self->rounds++);
     }
 
-    tally->tokens += tokens;
+    tally->tokens += chunk->last_token - chunk->first_token;
     tally->pairs += self->pairs;
     tally->multiply_adds += 3.0 * self->scores * job->stride;
     tally->loss += self->loss;
@@ -212,6 +236,7 @@ int fs_skipgram_work(fs_job *job, fs_tally *tally) {
     int status = opened ? FS_TRAINED : FS_OUT_OF_MEMORY;
     for (int64_t position; status == FS_TRAINED && (position = take_chunk(job)) >= 0;)
         status = train_chunk(&self, position, tally);
+    if (opened) merge(&self, FS_LAST_ROUND);
 
     fs_chunk_close(&self.chunk);
     for (int kind = 0; kind < 2; kind++) {

@@ -29,7 +29,8 @@ typedef struct {
     float noise_load; /* the number of pairs for which one draw from the noise stands */
     fs_paths paths[2];
 
-    int merge_items; /* a thread merges its hot rows after so many items */
+    int round_items; /* after each round, a thread merges the hot rows that are due */
+    float damping;
 
     /* A position counts chunks from the start of the first epoch. */
     uint64_t seed;
@@ -39,7 +40,7 @@ typedef struct {
 } fs_job;
 
 /* Trains chunks until none is left, and adds each to this thread's tally, which others may read meanwhile.
- * Every chunk that it takes is finished and merged. */
+ * When it returns, every chunk that it took is finished and merged. */
 int fs_skipgram_work(fs_job *job, fs_tally *tally);
 
 /* Makes the threads return after their current chunks. */

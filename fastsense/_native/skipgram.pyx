@@ -26,6 +26,7 @@ cdef extern from "embedding/skipgram.h" nogil:
 
     ctypedef struct fs_table:
         float *values
+        const int32_t *periods
         int32_t hot
 
     ctypedef struct fs_paths:
@@ -39,6 +40,7 @@ cdef extern from "embedding/skipgram.h" nogil:
         int64_t token_count, sentence_count, chunk_tokens
         const int32_t *row_of_form
         const uint32_t *keep
+        uint32_t last_keep
         int32_t form_count, word_count, sense_count, window
 
     ctypedef struct fs_job:
@@ -50,7 +52,8 @@ cdef extern from "embedding/skipgram.h" nogil:
         int negative, run_items
         float noise_load
         fs_paths paths[2]
-        int merge_items
+        int round_items
+        float damping
         uint64_t seed
         double alpha
         int64_t epoch_chunks, epochs, position, stop_position
@@ -80,7 +83,7 @@ def huffman_tree(leaf_weights):
     cdef int32_t[::1] steps = np.empty(starts[leaves], np.int32)
     with nogil:
         fs_huffman_paths(&step_into[0], leaves, &starts[0], &steps[0])
-    return starts.base, steps.base
+    return starts.base, steps.base, weights.base[leaves : 2 * leaves - 1]
 
 
 def randomise(float[:, ::1] table, int dim, int64_t first, int64_t last, float limit, uint64_t seed):
@@ -88,8 +91,8 @@ def randomise(float[:, ::1] table, int dim, int64_t first, int64_t last, float l
         fs_rows_randomise(&table[0, 0], table.shape[1], dim, first, last, limit, seed)
 
 
-cdef fs_table table_of(float[:, ::1] values, int32_t hot) noexcept:
-    return fs_table(&values[0, 0], min(hot, values.shape[0]))
+cdef fs_table table_of(float[:, ::1] values, const int32_t[::1] periods) noexcept:
+    return fs_table(&values[0, 0], &periods[0], periods.shape[0])
 
 
 cdef fs_paths paths_of(const int64_t[::1] starts, const int32_t[::1] steps) noexcept:
@@ -110,7 +113,8 @@ cdef fs_text text_of(plan) except *:
     text.row_of_form = &row_of_form[0]
     text.keep = &keep[0]
     text.form_count = row_of_form.shape[0]
-    text.word_count = keep.shape[0]
+    text.last_keep = keep.shape[0] - 1
+    text.word_count = len(plan.tables[0].counts)
     text.sense_count = 0
     text.window = plan.settings.window
     if senses is not None:
@@ -128,8 +132,8 @@ cdef class Job:
         self.plan = plan
         self.job.text = text_of(plan)
         for kind, tables in enumerate(plan.tables):
-            self.job.inputs[kind] = table_of(tables.inputs, plan.hot_inputs)
-            self.job.outputs[kind] = table_of(tables.outputs, plan.hot_outputs)
+            self.job.inputs[kind] = table_of(tables.inputs, plan.sharing.input_periods[kind])
+            self.job.outputs[kind] = table_of(tables.outputs, plan.sharing.output_periods[kind])
             if noise is None:
                 self.job.paths[kind] = paths_of(tables.tree.starts, tables.tree.steps)
         self.job.isa = plan.isa
@@ -139,7 +143,8 @@ cdef class Job:
         self.job.negative = plan.settings.negative
         self.job.run_items = min(plan.run_items, FS_BLOCK_INPUTS)
         self.job.noise_load = plan.noise_load
-        self.job.merge_items = plan.merge_items
+        self.job.round_items = plan.sharing.round_items
+        self.job.damping = plan.sharing.damping
         self.job.seed = plan.seed
         self.job.alpha = plan.settings.alpha
         self.job.epoch_chunks = plan.epoch_chunks

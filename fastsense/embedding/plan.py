@@ -1,4 +1,4 @@
-"""What the kernel needs for one training run: how work is cut, what is sampled, and what threads share."""
+"""What the kernel needs for one training run: how work is cut, and what is sampled."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,7 @@ from fastsense import isa
 from fastsense._native import skipgram as native
 from fastsense.arrays import Ids
 from fastsense.embedding.settings import SkipGramSettings
+from fastsense.embedding.sharing import plan_sharing
 from fastsense.embedding.weights import Weights
 from fastsense.text.tokens import Tokens
 
@@ -17,13 +18,8 @@ NOISE_POWER = 0.75
 NOISE_LOAD = 20.0  # the pairs that share one draw of noise; word2vec draws for each pair
 MAX_ROW_STEP = 1.5
 
-# See csrc/embedding/rows.h. More hot rows cost more to merge than they save.
-HOT_ROWS = 64
-HOT_TREE_NODES = 256
-MERGE_ITEMS = 2048
-MIN_THREAD_CHUNKS = (
-    4  # threads that each see a large share of an epoch at once would learn little from another
-)
+# Threads that each see a large share of an epoch at once would learn little from one another.
+MIN_THREAD_CHUNKS = 4
 
 
 class Plan:
@@ -48,9 +44,11 @@ class Plan:
         self.isa = isa.active()
         # Training with senses follows training without, and should not repeat its random draws.
         self.seed = 2 * int(settings.seed) + (senses is not None)
-        self.chunk_tokens = chunk_tokens(settings)
         self.epoch_chunks = epoch_chunks(settings, len(tokens))
-        self.keep = (keep_chances(tables[0].counts, settings.sample) * (2**32 - 1)).astype(np.uint32)
+        # The learning rate falls by the chunk, so all are equally long.
+        self.chunk_tokens = -(-len(tokens) // max(1, self.epoch_chunks))
+        chances = keep_chances(tables[0].counts, settings.sample)
+        self.keep = (chances[: np.count_nonzero(chances < 1) + 1] * (2**32 - 1)).astype(np.uint32)
         counts = np.concatenate([table.counts for table in tables])
         noise = counts**NOISE_POWER
         self.noise = None if settings.hs else native.alias_table(noise)
@@ -58,19 +56,13 @@ class Plan:
         self.run_items = max(1, int(sharers))
         self.noise_load = max(1, NOISE_LOAD * min(1, sharers))
         self.threads = max(1, min(threads, self.epoch_chunks // MIN_THREAD_CHUNKS))
-        self.hot_inputs = HOT_ROWS if self.threads > 1 else 0
-        self.hot_outputs = HOT_TREE_NODES if settings.hs and self.threads > 1 else self.hot_inputs
-        self.merge_items = MERGE_ITEMS
-
-
-def chunk_tokens(settings: SkipGramSettings) -> int:
-    outputs = TYPICAL_PATH_LENGTH if settings.hs else settings.negative + 1
-    token_cost = 3 * settings.dim * (settings.window + 1) * outputs
-    return min(CHUNK_TOKENS, max(2, int(CHUNK_MULTIPLY_ADDS / token_cost)))
+        self.sharing = plan_sharing(tables, chances, len(tokens), self.threads, settings.hs)
 
 
 def epoch_chunks(settings: SkipGramSettings, token_count: int) -> int:
-    return -(-token_count // chunk_tokens(settings))
+    outputs = TYPICAL_PATH_LENGTH if settings.hs else settings.negative + 1
+    token_cost = 3 * settings.dim * (settings.window + 1) * outputs
+    return -(-token_count // min(CHUNK_TOKENS, max(2, int(CHUNK_MULTIPLY_ADDS / token_cost))))
 
 
 def safe_sharers(settings: SkipGramSettings, top_noise_share: float) -> float:

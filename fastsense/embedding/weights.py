@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fastsense._native import skipgram as native
 from fastsense.arrays import Counts, Floats, Ids, Offsets
@@ -38,6 +39,7 @@ class Tree(NamedTuple):
 
     starts: Offsets
     steps: Ids
+    node_counts: NDArray[np.float64]  # descending
 
 
 class Weights:

@@ -74,7 +74,7 @@ def test_alias_table_holds_the_distribution(counts):
 
 @given(COUNTS)
 def test_huffman_tree_is_a_complete_and_shortest_code(counts):
-    starts, steps = native.huffman_tree(counts)
+    starts, steps, _ = native.huffman_tree(counts)
     odds = np.random.default_rng(0).random(len(counts))
     chances = np.where(steps & 1, odds[steps >> 1], 1 - odds[steps >> 1])
     assert sum(path.prod() for path in np.split(chances, starts[1:-1])) == pytest.approx(1)

@@ -80,7 +80,7 @@ def test_training_follows_the_gradient_of_the_joint_objective(each_isa, hs):
     if hs:
         turns = np.zeros((2, 8, 8))  # branch, node, leaf
         for offset, weights in [(0, counts), (5, sense_counts)]:
-            starts, steps = native.huffman_tree(weights.astype(float))
+            starts, steps, _ = native.huffman_tree(weights.astype(float))
             leaves = np.arange(len(weights)).repeat(np.diff(starts))
             turns[steps & 1, offset + (steps >> 1), offset + leaves] = 1
         positive, negative = turns @ pairs
@@ -104,6 +104,33 @@ def test_every_token_is_trained_once_an_epoch(threads, sentence_length):
     assert sum(reports) == 600_000
     pieces = 100_000 if sentence_length == 3 else model.epoch_chunks(tokens)
     assert model.tally.pairs == 2 * 2 * (300_000 - pieces)
+
+
+@both_objectives
+def test_threads_hand_back_all_that_their_copies_learned(each_isa, hs):
+    """With a tiny rate no step depends on another, so merging can only leave some of a change out."""
+
+    def change(threads):
+        model = trainer(threads, hs=hs, alpha=1e-6, dim=16)
+        before = model.word_inputs.copy()
+        model.train(topical(1_000_000), ROWS, ignore)
+        return model.word_inputs - before, model.tally.shared_writes
+
+    (alone, all_writes), (together, shared_writes) = change(1), change(2)
+    assert shared_writes < all_writes / 4
+    kept = (together * alone).sum(axis=1) / (alone * alone).sum(axis=1)
+    assert kept.min() > 0.75
+    assert kept.max() < 1.02
+
+
+@pytest.mark.parametrize("chunks", [1, 2, 828, 1024, 2100])
+def test_shuffled_chunks_reach_every_token(monkeypatch, chunks):
+    monkeypatch.setattr("fastsense.embedding.plan.CHUNK_TOKENS", 2)
+    counts, words = np.ones(2 * chunks, np.int64), np.arange(2 * chunks, dtype=np.int32)
+    model = trainer(counts=counts, sample=0)
+    before = model.word_inputs.copy()
+    model.train(text(words, 2), words, ignore)
+    assert (model.word_inputs != before).any(axis=1).all()
 
 
 def test_subsampling_and_windows_match_word2vec():
