@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
+from spacy.attrs import DEP, HEAD, IS_SPACE, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
@@ -21,17 +22,7 @@ from fastsense.text.blocks import Documents, numbered_ids
 from fastsense.text.tokenizer import number_forms
 from fastsense.text.tokens import Analysis, Tag, Tokens
 
-ATTRIBUTES: list[int | str] = [
-    "IDX",
-    "LENGTH",
-    "IS_SPACE",
-    "SENT_START",
-    "LEMMA",
-    "POS",
-    "TAG",
-    "DEP",
-    "HEAD",
-]
+ATTRIBUTES: list[int | str] = [ORTH, SPACY, IS_SPACE, SENT_START, LEMMA, POS, TAG, DEP, HEAD]
 UNTAGGED = -1
 TAG_OF_POS = {int(pos): int(tag_named(name)) if name else UNTAGGED for name, pos in POS_IDS.items()}
 NOUN, VERB, ADJ, PROPN, AUX = map(int, (Tag.NOUN, Tag.VERB, Tag.ADJ, Tag.PROPN, Tag.AUX))  # for speed
@@ -63,8 +54,10 @@ class DocAnalyzer:
         self._entry = lru_cache(CACHED_LEMMAS)(self._find_entry)
 
     def analyze(self, docs: Sequence[Doc]) -> tuple[Documents, Analysis]:
-        texts = [doc.text for doc in docs]
-        by_doc = [list(self._rejoined(_words(doc, text))) for doc, text in zip(docs, texts, strict=True)]
+        texts, by_doc = [], []
+        for text, words in map(_words, docs):
+            texts.append(text)
+            by_doc.append(list(self._rejoined(words)) if "-" in text else words)
         documents, tokens = _tokens(texts, by_doc)
         analysis = self.analyzer.analyze(tokens)
         if not self.inventory.is_literal:
@@ -142,21 +135,24 @@ class DocAnalyzer:
         return tag, entry
 
 
-def _words(doc: Doc, text: str) -> list[Word]:
+def _words(doc: Doc) -> tuple[str, list[Word]]:
+    """Also gives the text, for which `doc.text` would make an object of each token."""
     words: list[Word] = []
     tokens: list[Word] = []  # white space too
     particles = []
-    strings, opens = doc.vocab.strings, True
-    for start, length, is_space, starts_sentence, lemma, pos, penn, relation, head in doc.to_array(
-        ATTRIBUTES
-    ).tolist():
+    strings, opens, start, parts = doc.vocab.strings, True, 0, []
+    rows = doc.to_array(ATTRIBUTES).tolist()
+    for orth, is_spaced, is_space, starts_sentence, lemma, pos, penn, relation, head in rows:
         # Without a parser or a sentencizer, only a Doc's first token starts a sentence.
         opens = opens or starts_sentence == 1 or (not starts_sentence and tokens[-1].text in (".", "?", "!"))
         tag = TAG_OF_POS[pos]
         # spaCy calls every "be" an auxiliary, but one that heads its clause is a verb with senses.
         if tag == AUX and relation and relation not in AUXILIARY_RELATIONS and penn != MODAL:
             tag = VERB
-        word = Word(text[start : start + length], start, start + length, opens, strings[lemma], tag, relation)
+        text = strings[orth]
+        word = Word(text, start, start + len(text), opens, strings[lemma], tag, relation)
+        parts.append(text + " " * is_spaced)
+        start = word.end + is_spaced
         if relation == PARTICLE:
             particles.append((word, (len(tokens) + head) % 2**64))  # the distance is unsigned
         tokens.append(word)
@@ -165,7 +161,7 @@ def _words(doc: Doc, text: str) -> list[Word]:
             opens = False
     for word, head in particles:
         word.particle_of = tokens[head]
-    return words
+    return "".join(parts), words
 
 
 def _tokens(texts: list[str], by_doc: list[list[Word]]) -> tuple[Documents, Tokens]:
