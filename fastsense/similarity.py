@@ -14,6 +14,7 @@ from fastsense.errors import InputError, SettingsError
 from fastsense.text.tokenizer import tokenize
 from fastsense.text.tokens import Tokens
 from fastsense.wsd.base import Choices
+from fastsense.wsd.terms.layer import revised
 
 if TYPE_CHECKING:
     from fastsense.model import Model
@@ -67,8 +68,10 @@ def _measured(model: "Model", marked: MarkedTexts, measure: str) -> Floats:
     by_word = _paired(normalise(np.array([model.words.vectors[some].sum(axis=0) for some in known])))
     if measure == "word" or (measure == "best" and model.senses is None):
         return by_word
-    senses = model.sense_vectors()
-    choices = model.disambiguator(backoff=False).disambiguate(model.analyzer.analyze(marked.tokens))
+    senses, analysis = model.full_sense_vectors, model.analyzer.analyze(marked.tokens)
+    _, choices = revised(
+        analysis, model.disambiguator(backoff=False).disambiguate(analysis), model.glossaries
+    )
     mixtures = np.array([_mixture(senses, choices, target, measure) for target in marked.targets])
     for text in np.flatnonzero(~np.any(mixtures, axis=1)):  # a word without senses stands for itself
         mixtures[text] = normalise(senses.space.place(model.words, known[text]).sum(axis=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -20,6 +21,7 @@ from fastsense.text.annotated.labelled import Labelled, Mask, Prior
 from fastsense.text.annotated.prose import to_prose
 from fastsense.text.tokens import Tag
 from fastsense.wsd.base import Disambiguator
+from fastsense.wsd.terms.layer import Layer, revised
 
 UNIFIED_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
 DEVELOPMENT_SET = "semeval2007"
@@ -41,6 +43,7 @@ class Benchmark:
         documents: Iterable[Document],
         inventory: Inventory,
         is_scored: Callable[[Word], bool] = lambda word: bool(word.keys),
+        glossaries: tuple[Layer, ...] = (),
     ) -> Self:
         documents, unscored = list(documents), set()
         for sentence in (sentence for document in documents for sentence in document.sentences):
@@ -49,7 +52,10 @@ class Benchmark:
                     unscored.add(word.id)
                     sentence[position] = word._replace(id="")
         labelled = to_labelled(documents, inventory)
-        if not len(labelled.gold):
+        added = (layer.senses.inventory.sense_keys for layer in glossaries)
+        if not len(labelled.gold) and set(_as_written(labelled.unknown)).isdisjoint(
+            _as_written(chain(*added))
+        ):
             raise InputError(
                 f"No instance of {name} has a sense of this inventory. {labelled.unknown_report()}".strip()
             )
@@ -68,7 +74,7 @@ class Benchmark:
         keys = self.labelled.inventory.sense_keys.take(self.labelled.gold)
         starts = self.labelled.gold_starts.tolist()
         return [
-            frozenset(map(str.lower, [*word.keys, *keys[start:end]]))
+            frozenset(_as_written([*word.keys, *keys[start:end]]))
             for word, start, end in zip(self.instances, starts, starts[1:], strict=False)
         ]
 
@@ -77,22 +83,25 @@ class Benchmark:
         """The inventory's counts and sense order, less whatever they owe to this benchmark."""
         return self.labelled.prior_without(self.labelled.is_development)
 
-    def mark(self, disambiguator: Disambiguator) -> Marks:
+    def mark(self, disambiguator: Disambiguator, glossaries: tuple[Layer, ...] = ()) -> Marks:
         """Runs it on the benchmark's own tokens, lemmas and parts of speech."""
-        choices = disambiguator.disambiguate(self.labelled.analysis)
-        senses = np.full(len(self.labelled.analysis.tokens), -1, np.int32)
+        analysis = self.labelled.analysis
+        _, choices = revised(analysis, disambiguator.disambiguate(analysis), glossaries)
+        senses = np.full(len(analysis.tokens), -1, np.int32)
         senses[choices.positions] = choices.senses
-        return self.mark_senses(senses[self.labelled.positions])
+        inventory = glossaries[-1].inventory if glossaries else self.labelled.inventory
+        return self._mark_senses(senses[self.labelled.positions], inventory)
 
-    def mark_senses(self, senses: Ids) -> Marks:
+    def _mark_senses(self, senses: Ids, inventory: Inventory) -> Marks:
         """Takes a sense, or -1, for each instance of `labelled`."""
-        keys = iter(self.labelled.inventory.sense_keys.take(senses[senses >= 0]))
-        return Marks.of([[next(keys).lower()] if sense >= 0 else [] for sense in senses.tolist()], self.gold)
+        keys = _as_written(inventory.sense_keys.take(senses[senses >= 0]))
+        return Marks.of([[next(keys)] if sense >= 0 else [] for sense in senses.tolist()], self.gold)
 
     def mark_first_senses(self) -> Marks:
         entries = self.labelled.entries
         first_senses = np.flatnonzero(self.prior.ranks == 0)
-        return self.mark_senses(np.where(entries >= 0, first_senses[entries], -1).astype(np.int32))
+        senses = np.where(entries >= 0, first_senses[entries], -1).astype(np.int32)
+        return self._mark_senses(senses, self.labelled.inventory)
 
     def mark_raw(self, model: Model, method: str | None = None, backoff: bool = True) -> Marks:
         """Tags the benchmark as plain text. An instance is wrong unless its exact span gets a right sense."""
@@ -100,7 +109,7 @@ class Benchmark:
         tagged = model.tag_many([prose.text for prose in joined], method=method, backoff=backoff)
         answers = []
         for document, prose, senses in zip(self.documents, joined, tagged, strict=True):
-            found = {(sense.start, sense.end): [sense.sense_key.lower()] for sense in senses}
+            found = {(sense.start, sense.end): [*_as_written([sense.sense_key])] for sense in senses}
             located = zip(_words(document), prose.spans, strict=True)
             answers += [found.get(span, []) for word, span in located if word.id]
         return Marks.of(answers, self.gold, silence_is_wrong=True)
@@ -159,6 +168,11 @@ class Benchmark:
         groups["rare senses"] = has_gold & no_gold_sense(self.prior.ranks == 0)
         groups["never labelled"] = has_gold & no_gold_sense(self.prior.counts > 0)
         return {name: mask for name, mask in groups.items() if mask.any()}
+
+
+def _as_written(keys: Iterable[str]) -> Iterator[str]:
+    """As they compare with a key file's, which can hold no white space."""
+    return ("_".join(key.lower().split()) for key in keys)
 
 
 def _words(document: Document) -> Iterator[Word]:

@@ -11,6 +11,7 @@ from fastsense.evaluation import koeling
 from fastsense.evaluation.benchmark import UNIFIED_SETS, Benchmark
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated import semcor, unified
+from fastsense.wsd.terms.layer import Layer
 
 
 def _unified(stem: str, name: str, inventory: Inventory) -> Benchmark:
@@ -46,11 +47,15 @@ NAMED: dict[str, Callable[[str, Inventory], Benchmark]] = {
 }
 
 
-def load_benchmark(benchmark: str | Path, inventory: Inventory) -> Benchmark:
+def load_benchmark(
+    benchmark: str | Path, inventory: Inventory, glossaries: tuple[Layer, ...] = ()
+) -> Benchmark:
     """The benchmark of that name, or the unified XML at that path with the key file beside it."""
     if isinstance(benchmark, str) and (name := benchmark.lower()) in NAMED:
         return NAMED[name](name, inventory)
     path = Path(benchmark)
     if not path.is_file():
         raise InputError(f"{benchmark} is neither a unified XML file nor one of: {', '.join(NAMED)}.")
-    return Benchmark.of(unified.set_name(path), unified.read_with_keys(path), inventory)
+    return Benchmark.of(
+        unified.set_name(path), unified.read_with_keys(path), inventory, glossaries=glossaries
+    )

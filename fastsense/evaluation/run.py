@@ -45,13 +45,13 @@ def evaluate(
         check_benchmark(benchmark)
         if isinstance(benchmark, str) and benchmark.lower() in _FOR_VECTORS:
             return _FOR_VECTORS[benchmark.lower()](model)
-        benchmark = load_benchmark(benchmark, model.inventory)
+        benchmark = load_benchmark(benchmark, model.inventory, model.glossaries)
     loaded = benchmark
 
     def mark(name: str | None) -> Marks:
-        return (
-            loaded.mark_raw(model, name, backoff) if raw else loaded.mark(model.disambiguator(name, backoff))
-        )
+        if raw:
+            return loaded.mark_raw(model, name, backoff)
+        return loaded.mark(model.disambiguator(name, backoff), model.glossaries)
 
     other = None
     if isinstance(against, str) and against.lower() in METHODS:

@@ -6,11 +6,9 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
-import numpy as np
 from nltk.corpus import wordnet as installed
 from nltk.corpus.reader.wordnet import Synset, WordNetError
 
-from fastsense.arrays import Ids
 from fastsense.datasets import data_path
 from fastsense.errors import InputError, NotFoundError, SettingsError
 from fastsense.integrations import ModelSource
@@ -20,6 +18,9 @@ from fastsense.model import Model
 from fastsense.saving import load
 from fastsense.text.tokenizer import from_sentences, tokenize
 from fastsense.text.tokens import Analysis, Tag
+from fastsense.wsd.terms.layer import revised
+
+CACHED_WORDS = 1 << 12
 
 _load = lru_cache(maxsize=1)(load)  # lesk is called once a word
 
@@ -74,42 +75,57 @@ def lesk(
     if not offered:
         return None
     loaded = model if isinstance(model, Model) else _load(os.fspath(model))
-    inventory = loaded.inventory
-    lemmas = [lemma for synset in offered for lemma in synset.lemmas()]
-    senses = inventory.find_senses(lemma.key() for lemma in lemmas).tolist()
-    synset_of = {sense: lemma.synset() for sense, lemma in zip(senses, lemmas, strict=True) if sense >= 0}
+    synset_of, entries = _senses_of(tuple(offered), loaded.inventory, id(offered[0]))
     if not synset_of:
         raise NotFoundError(f"The model's inventory has none of the synsets of {ambiguous_word!r}.")
 
     analysis, position = _locate(loaded, context_sentence, ambiguous_word)
-    _settle_entry(analysis, position, inventory.sense_entries[list(synset_of)], inventory)
-    choices = loaded.disambiguator().disambiguate(analysis)
-    target = np.searchsorted(choices.candidates.positions, position)
-    own = slice(*choices.candidates.starts[target : target + 2])
-    ranked = choices.candidates.senses[own][np.argsort(-choices.probabilities[own], kind="stable")]
-    return next((synset_of[sense] for sense in ranked.tolist() if sense in synset_of), offered[0])
+    _settle_entry(analysis, position, entries, loaded.inventory)
+    _, choices = revised(analysis, loaded.disambiguator().disambiguate(analysis), loaded.glossaries)
+    candidates = choices.candidates
+    target = candidates.positions.searchsorted(position, "right") - 1  # the word, or a term that holds it
+    own = slice(*candidates.starts[target : target + 2].tolist())
+    ranked = candidates.senses[own][(-choices.probabilities[own]).argsort(kind="stable")].tolist()
+    if ranked and ranked[0] >= len(loaded.inventory.sense_synsets):
+        return None  # an added glossary's sense, for which NLTK has no synset
+    return next((synset_of[sense] for sense in ranked if sense in synset_of), offered[0])
+
+
+@lru_cache(CACHED_WORDS)
+def _senses_of(
+    synsets: tuple[Synset, ...], inventory: Inventory, _identity: int
+) -> tuple[dict[int, Synset], Counter[int]]:
+    """The synsets by our senses, and how many each entry is in.
+
+    The identity of one is in the cache's key, since NLTK compares the synsets of different readers by name.
+    """
+    lemmas = [lemma for synset in synsets for lemma in synset.lemmas()]
+    senses = inventory.find_senses(lemma.key() for lemma in lemmas).tolist()
+    synset_of = {sense: lemma.synset() for sense, lemma in zip(senses, lemmas, strict=True) if sense >= 0}
+    return synset_of, Counter(inventory.sense_entries[list(synset_of)].tolist())
 
 
 def _locate(model: Model, context: Iterable[str], word: str) -> tuple[Analysis, int]:
     """The first place of the word, as written or as a lemma. A word that is not there is put at the end."""
     tokens = tokenize([context]) if isinstance(context, str) else from_sentences([[list(context)]])
-    analysis, inventory = model.analyzer.analyze(tokens), model.inventory
-    entries = [entry for pos in range(len(POS_LETTERS)) if (entry := inventory.find_entry(word, pos)) >= 0]
-    words = tokens.forms.take(tokens.ids)
-    is_word = np.array([form.lower() == word.lower() for form in words], np.bool_)
-    places = [*np.flatnonzero(is_word), *np.flatnonzero(np.isin(analysis.entries, entries))]
-    if places:
-        return analysis, int(places[0])
-    return model.analyzer.analyze(from_sentences([[[*words, word]]])), len(words)
+    analysis = model.analyzer.analyze(tokens)
+    # Forms are numbered in order of first use.
+    if (form := tokens.forms.lowered.find(word.lower())) >= 0:
+        return analysis, tokens.ids.tolist().index(form)
+    entries = {model.inventory.find_entry(word, pos) for pos in range(len(POS_LETTERS))} - {-1}
+    for position, entry in enumerate(analysis.entries.tolist()):
+        if entry in entries:
+            return analysis, position
+    return model.analyzer.analyze(from_sentences([[[*tokens.forms.take(tokens.ids), word]]])), len(tokens)
 
 
-def _settle_entry(analysis: Analysis, position: int, entries: Ids, inventory: Inventory) -> None:
-    """Makes the word one of these entries, which repeat once for each synset that they are in."""
+def _settle_entry(analysis: Analysis, position: int, entries: Counter[int], inventory: Inventory) -> None:
+    """Makes the word one of these entries."""
     if analysis.entries[position] not in entries:
         tag = Tag.NOUN if analysis.tags[position] == Tag.PROPN else analysis.tags[position]
-        counts = Counter(entries.tolist())
-        entry = max(counts, key=lambda entry: (inventory.entry_pos[entry] == tag, counts[entry]))
+        entry = max(entries, key=lambda entry: (inventory.entry_pos[entry] == tag, entries[entry]))
         analysis.entries[position], analysis.tags[position] = entry, inventory.entry_pos[entry]
         analysis.widths[position] = 1
-    covering = np.flatnonzero(np.arange(position) + analysis.widths[:position] > position)
-    analysis.entries[covering], analysis.widths[covering] = -1, 1
+    for start, width in enumerate(analysis.widths[:position].tolist()):
+        if start + width > position:
+            analysis.entries[start], analysis.widths[start] = -1, 1

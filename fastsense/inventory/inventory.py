@@ -213,6 +213,8 @@ class Inventory:
             found = self.lemmas.find(spelling)
             if found >= 0 and self.lemma_entries[found, pos] >= 0:
                 return int(self.lemma_entries[found, pos])
+            if found >= 0 and self.is_literal:  # its terms have no part of speech to match
+                return int(self.lemma_entries[found].max())
         return -1
 
     def find_sense(self, key_or_name: str) -> int:
@@ -232,6 +234,14 @@ class Inventory:
         found = {key: self.find_sense(key) for key in set(odd_keys)}
         senses[missed] = [found[key] for key in odd_keys]
         return senses
+
+    def within_entries(self, senses: Ids, entries: Ids) -> Ids:
+        """Row by row, the entry's sense with this sense's key, or -1. A glossary's synonyms share keys."""
+        found = np.where((senses >= 0) & (self.sense_entries[senses] == entries), senses, -1)
+        for row in np.flatnonzero((found < 0) & (senses >= 0) & (entries >= 0) & self.is_literal).tolist():
+            shared = (own for own in self.senses(entries[row]) if self.first_with_key[own] == senses[row])
+            found[row] = next(shared, -1)
+        return found
 
     def _flagged(self, flag: SenseFlag) -> NDArray[np.bool_]:
         return (self.sense_flags & flag.value).astype(np.bool_)

@@ -14,7 +14,7 @@ from fastsense.text.analyzer import Analyzer
 from fastsense.text.blocks import Block, Documents
 from fastsense.text.tokens import Analysis
 from fastsense.wsd.base import Disambiguator
-from fastsense.wsd.terms.layer import Layer
+from fastsense.wsd.terms.layer import Layer, revised
 
 Rendered = TypeVar("Rendered")
 
@@ -68,9 +68,7 @@ class Tagger:
         """Disambiguates an analysis of the documents, which must have spans."""
         tokens = analysis.tokens
         assert tokens.spans is not None and tokens.byte_spans is not None
-        choices = self.disambiguator.disambiguate(analysis)
-        for glossary in self.glossaries:
-            analysis, choices = glossary.revise(analysis, choices)
+        analysis, choices = revised(analysis, self.disambiguator.disambiguate(analysis), self.glossaries)
         ranked = choices.ranked(self.top)
         kept = (ranked[:, 0] >= 0) & (choices.probabilities[ranked[:, 0]] >= self.min_score)
         ranked, first = ranked[kept], choices.candidates.positions[kept]

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fastsense.arrays import Ids, Offsets
+from fastsense.arrays import Bytes, Ids, Offsets, starts_of
+from fastsense.caching import cached_property
 from fastsense.inventory.wording import Wording
 from fastsense.strings import Strings
-from fastsense.text.given import Lemma
+from fastsense.text.given import Given, Lemma
 from fastsense.text.tokenizer import from_sentences, tokenize
 from fastsense.text.tokens import Analysis, Tag, Tokens
 
@@ -26,6 +28,14 @@ class Matches(NamedTuple):
     positions: Offsets  # of each match's first token; ascending
     widths: Offsets
     entries: Ids
+
+
+class Parts(NamedTuple):
+    """The words and hyphens of forms such as "IT-based"."""
+
+    symbols: Ids  # (2, parts)
+    firsts: Offsets  # per form, its first part
+    counts: Offsets  # and how many it has; 0 if it stays whole
 
 
 class TermFinder:
@@ -51,25 +61,48 @@ class TermFinder:
 
     def prepare(self, forms: Strings) -> "PreparedTerms":
         """Does the work that depends only on the forms, once for all the slices of a corpus."""
-        symbols, bare = self._symbols(forms), without_elisions(forms)
-        if bare is not forms:
-            symbols = np.where((symbols >= 0).any(axis=0), symbols, self._symbols(bare))
-        return PreparedTerms(self, forms, symbols)
+        symbols, compounds = self._symbols(forms), _holding(forms, "-")
+        compounds = compounds[np.maximum(*symbols[:, compounds]) < 0]
+        return PreparedTerms(self, forms, symbols, self._parts(forms, compounds) if len(compounds) else None)
 
     def _symbols(self, forms: Strings) -> Ids:
+        symbols, bare = self._look_up(forms), without_elisions(forms)
+        return (
+            symbols if bare is forms else np.where((symbols >= 0).any(axis=0), symbols, self._look_up(bare))
+        )
+
+    def _look_up(self, forms: Strings) -> Ids:
         return np.stack([self._exact.find_all(forms), self._lowered.find_all(forms.lowered)])
 
-    def find(self, tokens: Tokens, symbols: Ids) -> Matches:
+    def _parts(self, forms: Strings, compounds: Ids) -> "Parts | None":
+        """Cuts those of the compounds that hold a word of some term, and are no address."""
+        whole = forms.subset(compounds)
+        hyphens = np.flatnonzero(whole.data == ord("-")).astype(np.uint32)
+        parts = Strings(whole.data, np.unique(np.concatenate([whole.starts, hyphens, hyphens + 1])))
+        symbols, edges = self._symbols(parts), np.searchsorted(parts.starts, whole.starts)
+        is_word = (np.maximum(*symbols) >= 0) & (parts.data[parts.starts[:-1]] != ord("-"))
+        is_cut = np.logical_or.reduceat(is_word, edges[:-1])
+        is_cut[_holding(whole, "/")] = is_cut[_holding(whole, "@")] = False
+        if not is_cut.any():
+            return None
+        firsts, counts = np.zeros((2, len(forms)), np.int64)
+        firsts[compounds], counts[compounds] = edges[:-1], np.diff(edges) * is_cut
+        return Parts(symbols, firsts, counts)
+
+    def is_cased_word(self, forms: Strings) -> NDArray[np.bool_]:
+        """Per form, whether a term has it in some letter case that must match."""
+        return self._exact.lowered.find_all(forms.lowered) >= 0
+
+    def find(self, ids: NDArray[Any], documents: Offsets, symbols: Ids) -> Matches:
         """Of terms that overlap, the one that starts first is taken, and of those the longest."""
-        documents = tokens.sentence_starts[tokens.document_starts]
-        firsts = np.flatnonzero((np.maximum(*symbols) >= 0)[tokens.ids])
+        firsts = np.flatnonzero((np.maximum(*symbols) >= 0)[ids])
         # A term may cross the end of a sentence, as the full stop in "Dept. Head" can be taken for one.
         limits = documents[np.searchsorted(documents, firsts, "right")]
         walks, nodes = np.arange(len(firsts)), np.zeros(len(firsts), np.int64)
         widths, entries = np.zeros(len(firsts), np.int64), np.empty(len(firsts), np.int32)
         for width in range(1, MAX_WIDTH + 1):
             # Each walk tries the token as it is written and then in lower case, which keeps that order.
-            wanted = (nodes[:, None] << 32 | symbols.T[tokens.ids[firsts[walks] + width - 1]]).ravel()
+            wanted = (nodes[:, None] << 32 | symbols.T[ids[firsts[walks] + width - 1]]).ravel()
             places = np.searchsorted(self._edges, wanted)
             taken = np.flatnonzero(self._edges[places] == wanted)
             walks, nodes = walks[taken // 2], self._targets[places[taken]]
@@ -92,33 +125,78 @@ class PreparedTerms:
     finder: TermFinder
     forms: Strings
     symbols: Ids  # (2, forms): as written and in lower case, or -1
+    parts: Parts | None
 
-    def find(self, tokens: Tokens) -> Matches:
+    def find(self, tokens: Tokens, whole: NDArray[np.bool_] | None = None) -> Matches:
+        """A term inside a compound takes all of its token, unless that is one to keep `whole`."""
         if tokens.forms is not self.forms:
             raise ValueError("these tokens have other forms than the ones that were prepared")
-        return self.finder.find(tokens, self.symbols)
+        documents = tokens.sentence_starts[tokens.document_starts]
+        if self.parts is None:
+            return self.finder.find(tokens.ids, documents, self.symbols)
+        counts = self.parts.counts[tokens.ids] * (True if whole is None else ~whole)
+        firsts = np.where(counts > 0, len(self.forms) + self.parts.firsts[tokens.ids], tokens.ids)
+        sizes = np.maximum(counts, 1)
+        starts = starts_of(sizes)
+        ids = np.repeat(firsts - starts[:-1], sizes) + np.arange(starts[-1])
+        found = self.finder.find(ids, starts[documents], np.hstack([self.symbols, self.parts.symbols]))
+        positions = np.searchsorted(starts, found.positions, "right") - 1
+        ends = np.searchsorted(starts, found.positions + found.widths)
+        kept = _apart(positions, ends)
+        return Matches(positions[kept], (ends - positions)[kept], found.entries[kept])
 
     def analyze(self, tokens: Tokens) -> Analysis:
         """Nothing is known of the language, so every token counts as a noun, and so as a content word."""
         matches = self.find(tokens)
         entries, widths = np.full(len(tokens), -1, np.int32), np.ones(len(tokens), np.uint8)
         entries[matches.positions], widths[matches.positions] = matches.entries, matches.widths
-        if tokens.given is not None:  # a file's lemmas find the inflected forms
-            reached = np.maximum.accumulate(np.where(entries >= 0, np.arange(len(tokens)) + widths, 0))
-            is_free = (reached <= np.arange(len(tokens))) & (tokens.given["lemma"] != Lemma.ABSENT)
-            entries = np.where(is_free & (tokens.given["width"] == 1), tokens.given["entry"], entries)
-        return Analysis(tokens, np.full(len(tokens), Tag.NOUN, np.uint8), entries, widths)
+        analysis = Analysis(tokens, np.full(len(tokens), Tag.NOUN, np.uint8), entries, widths)
+        if tokens.given is not None:
+            self._add_lemmas(analysis, tokens.given)
+        return analysis
+
+    @cached_property
+    def _is_cased_word(self) -> NDArray[np.bool_]:
+        return self.finder.is_cased_word(self.forms)
+
+    def _add_lemmas(self, analysis: Analysis, given: Given) -> None:
+        """A file's lemmas find the inflected forms. Those that may span words overrule what is spelt out.
+
+        Lemmatisers change letter case, so it is the word as written that tells "IT" from "it".
+        """
+        entries, widths, at = analysis.entries, analysis.widths, np.arange(len(given))
+        is_cased = self._is_cased_word[analysis.tokens.ids]
+        is_term = (given["lemma"] != Lemma.ABSENT) & (given["entry"] >= 0)
+        is_spelt = is_cased & (entries >= 0) & (widths == given["width"])
+        is_final = is_term & (given["lemma"] == Lemma.FINAL) & ~is_spelt
+        taken = starts_of(_covered(is_final, given["width"]))
+        displaced = taken[at + widths] > taken[at]
+        entries[displaced], widths[displaced] = -1, 1
+        is_free = ~_covered(entries >= 0, widths) & (given["width"] == 1) & ~is_cased
+        chosen = is_final | (is_term & is_free)
+        entries[chosen], widths[chosen] = given["entry"][chosen], given["width"][chosen]
+
+
+def _covered(is_start: NDArray[np.bool_], widths: Bytes) -> NDArray[np.bool_]:
+    """Per token, whether it is in one of these spans."""
+    at = np.arange(len(widths))
+    return np.maximum.accumulate(np.where(is_start, at + widths, 0)) > at
 
 
 def without_elisions(forms: Strings) -> Strings:
     """The forms with "l'avocat" as "avocat"; the same object if there is nothing of the kind."""
-    marked = np.unique(np.searchsorted(forms.starts, np.flatnonzero(forms.data == ord("'")), "right") - 1)
+    marked = _holding(forms, "'")
     bare = {
         position: form[elision.end() :]
         for position, form in zip(marked.tolist(), forms.take(marked), strict=True)
         if (elision := ELISION.match(form))
     }
     return forms.replaced(np.array(list(bare), np.int32), Strings.of(bare.values())) if bare else forms
+
+
+def _holding(forms: Strings, character: str) -> Ids:
+    places = np.flatnonzero(forms.data == ord(character))
+    return np.unique(np.searchsorted(forms.starts, places, "right") - 1).astype(np.int32)
 
 
 def _spellings(wording: Wording) -> Iterator[tuple[int, list[str]]]:
@@ -131,6 +209,7 @@ def _spellings(wording: Wording) -> Iterator[tuple[int, list[str]]]:
         _words(from_sentences([term.split()] for term in terms)),  # as in pretokenized text
         _words(tokenize(["-".join(term.split()) for term in terms])),
         _words(tokenize([term.replace("-", " - ") for term in terms])),  # as spaCy cuts it
+        _words(tokenize([" - ".join(term.replace("-", " ").split()) for term in terms])),
     ]
     for way in ways:
         yield from (

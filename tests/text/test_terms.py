@@ -81,3 +81,18 @@ def test_matches_are_those_of_a_naive_search(terms, documents):
     positions = np.flatnonzero(analysis.entries >= 0)
     lemmas = inventory.lemmas.take(inventory.entry_lemmas[analysis.entries[positions]])
     assert list(zip(positions, lemmas, strict=True)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("An IT-based, non-IT or IT/HR job; it-based.", ["IT-based", "non-IT", "IT", "HR"]),
+        ("IT-HR work in the HR-Abteilung", ["IT-HR", "HR-Abteilung"]),
+        ("pull request-based, pull-request-based", ["pull request-based", "pull-request-based"]),
+        ("a pull-based request, an anti-pull request", ["anti-pull request"]),
+        ("CD-ROM-based, CD-based", ["CD-ROM-based"]),
+        ("https://example.org/an-IT-job or my-IT-desk@example.org", []),
+    ],
+)
+def test_a_term_inside_a_compound_takes_the_whole_token(text, expected):
+    assert found(["IT", "HR", "pull request", "CD-ROM"], text) == expected

@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
@@ -15,7 +16,6 @@ from fastsense.text.annotated import glosstag
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.annotated.words import Words
-from fastsense.text.given import overlay
 from fastsense.text.tokens import Tag
 
 
@@ -43,11 +43,12 @@ def to_labelled(documents: Iterable[Document], inventory: Inventory) -> Labelled
 
     words = Words(noted())
     positions = words.token_starts[instance_words]
-    analysis = overlay(Analyzer(inventory).analyze(words.tokens), words.given(inventory))
+    analysis = Analyzer(inventory).analyze(replace(words.tokens, given=words.given(inventory)))
+    analysis = replace(analysis, tokens=words.tokens)
 
     owners = np.repeat(np.arange(len(ids)), key_counts)
-    senses = inventory.find_senses(keys)
-    known = (senses >= 0) & (inventory.sense_entries[senses] == analysis.entries[positions[owners]])
+    senses = inventory.within_entries(inventory.find_senses(keys), analysis.entries[positions[owners]])
+    known = senses >= 0
     gold_starts, gold = _grouped(owners[known], senses[known], len(ids))
     return Labelled(
         inventory,

@@ -55,7 +55,8 @@ class Layer:
     def revise(self, analysis: Analysis, choices: Choices) -> tuple[Analysis, Choices]:
         """A term displaces the lemmas that it overlaps, but one with the same span stays as its rival."""
         old, tokens = choices.candidates, analysis.tokens
-        terms = self._unless_in_compounds(self._finder.prepare(tokens.forms).find(tokens), analysis)
+        terms = self._finder.prepare(tokens.forms).find(tokens, whole=analysis.entries >= 0)
+        terms = self._unless_in_compounds(terms, analysis)
         if not len(terms.positions):
             return analysis, choices
         old_ends = old.positions + analysis.widths[old.positions]
@@ -77,15 +78,15 @@ class Layer:
         starts = np.append(np.flatnonzero(np.diff(firsts[order], prepend=-1)), len(order))
         merged = Choices(Candidates(firsts[order][starts[:-1]], starts, senses), probabilities)
 
-        revised = self._with_terms(analysis, terms, old.positions[~kept])
+        with_terms = self._with_terms(analysis, terms, old.positions[~kept])
         targets = np.searchsorted(merged.candidates.positions, terms.positions)
         for contexts, owners, items in self._scorer.contests(
-            revised, merged.candidates, targets, terms.entries
+            with_terms, merged.candidates, targets, terms.entries
         ):
             probabilities[items] = self._contest(
                 contexts[owners], owners, senses[items], probabilities[items]
             )
-        return revised, merged
+        return with_terms, merged
 
     def _unless_in_compounds(self, terms: Matches, analysis: Analysis) -> Matches:
         """A term is not meant within a longer noun of the model's, as "mercury" in "mercury poisoning"."""
@@ -131,6 +132,13 @@ class Layer:
             summed(found[rivals]) * priors * ((earlier[rivals] > 0) | (summed(earlier[rivals]) == 0))
         )
         return np.where(is_informed, found, earlier * ~is_own)
+
+
+def revised(analysis: Analysis, choices: Choices, layers: tuple[Layer, ...]) -> tuple[Analysis, Choices]:
+    """What a method's choices become. Whatever reads senses from a model must go through this."""
+    for layer in layers:
+        analysis, choices = layer.revise(analysis, choices)
+    return analysis, choices
 
 
 def layer_parts(layers: tuple[Layer, ...]) -> dict[str, Layer]:
