@@ -110,7 +110,7 @@ def test_examples_help_without_training(german_model, table, german):
     [
         (("it-tem", "Ask IT."), "line 2: the inventory has no sense 'it-tem'"),
         (("it-team", "Ask it."), "line 2: the term of 'it-team' is not found"),
-        (("it-team", ""), "is not found"),
+        (("it-team", ""), "line 2: this row has no sentence"),
         (("it-team", "IT asks IT."), "more than once. Mark it with brackets"),
     ],
 )

@@ -27,6 +27,9 @@ def read(tmp_path, content, name="terms.csv"):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.rstrip(),
+        f"```csv\n{CLEAN}```\n",
+        '| term | id | gloss |\n| --- | :-- | --- |\n| IT | 007 | computers, and "help" |\n'
+        "| Pull request | =1+1 | a change |\n",
         "Our terms,,\n,,\n" + CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN + "term,sense id,definition\nIT,007,\n",
         'sep=;\nTerm;Sense_ID;Gloss\nIT;007;"computers, and ""help"""\n Pull\xa0 request ; =1+1 ;a change\n',

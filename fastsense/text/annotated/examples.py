@@ -36,6 +36,8 @@ def read(path: Path, inventory: Inventory, encoding: str) -> Iterator[Document]:
             raise InputError(
                 f"{row.place}: the inventory has no sense {row.cells['sense id'][:80]!r}. Check its spelling."
             )
+        if first == end:
+            raise InputError(f"{row.place}: this row has no sentence. Every row needs one.")
         starts, ends = tokens.spans[first:end].T
         edges = list(accumulate(map(len, split)))
         targets = [

@@ -18,6 +18,7 @@ from fastsense.text.readers.stream import MAX_RECORD_BYTES, Excerpt, Stream
 from fastsense.text.readers.tables import FAULTS, READ, first_rows
 
 SENSE_ID = ("sense id", "sense key", "sense", "id", "key")
+RULE = re.compile(r"[-=_:`~ ]*")  # an empty row, a line drawn across the table, or Markdown's fence
 
 Columns = Mapping[str, Sequence[str]]  # each column's names, the likeliest first
 
@@ -54,7 +55,7 @@ def read_rows(path: Path, required: Columns, optional: Columns, encoding: str) -
     rows = [
         Row(f"{file.name}, line {stream.line + line}", dict(zip(columns, cells, strict=True)))
         for line, *cells in zip(records.lines.tolist(), *columns.values(), strict=True)
-        if any(cells) and not _is_header(cells, required)  # a sheet may repeat it on each page
+        if not RULE.fullmatch("".join(cells)) and not _is_header(cells, required)  # each page may repeat it
     ]
     if not rows:
         raise _no_rows(file.name, required)
