@@ -58,7 +58,7 @@ def run(*arguments):
 
 
 def test_terms_are_tagged_with_their_case_and_plurals(extended):
-    text = "It is up to IT to merge its pull requests."
+    text = "It is up to the IT staff to merge its pull requests."
     assert keys(extended.tag(text)) == [("IT", "it-team"), ("pull requests", "pr")]
     assert not {"pull", "requests"} & {sense.text for sense in extended.tag(text)}
 
