@@ -19,6 +19,7 @@ from typing import Any
 from fastsense.arrays import ArrayFolder, Arrays, write_arrays
 from fastsense.errors import ModelError
 from fastsense.files import flush_to_disk, replacing
+from fastsense.parallel import ordered_map
 
 FORMAT = "fastsense-model"
 FORMAT_VERSION = 1
@@ -26,6 +27,7 @@ MANIFEST = "model.json"
 CHECKPOINT_FOLDER = "fastsense-checkpoint"
 ARRAYS_FOLDER = re.compile(r"arrays-[0-9a-f]{8}")
 LEFTOVER = re.compile(rf"{ARRAYS_FOLDER.pattern}|\.model\.json\.[0-9a-f]{{8}}")
+WRITERS = 4  # files that are written at once; the system takes the writes to one file in turn
 
 
 @dataclass(frozen=True)
@@ -141,11 +143,19 @@ def save_model(
 
 
 def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, Any], durable: bool) -> None:
-    try:
-        for name, arrays in parts.items():
-            write_arrays(folder / name, arrays)
+    def write(file: tuple[str, str]) -> None:
+        part, name = file
+        write_arrays(folder / part, {name: parts[part][name]})
         if durable:
-            for written in (*folder.rglob("*"), folder):
+            flush_to_disk(folder / part / f"{name}.npy")
+
+    files = [(part, name) for part, arrays in parts.items() for name in arrays]
+    files.sort(key=lambda file: -parts[file[0]][file[1]].nbytes)
+    try:
+        for _ in ordered_map(write, files, WRITERS):
+            pass
+        if durable:
+            for written in (*folder.iterdir(), folder):
                 flush_to_disk(written)
         with replacing(folder.with_name(MANIFEST), durable) as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")

@@ -1,8 +1,13 @@
+import re
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fastsense.embedding import gloss
 from fastsense.embedding.senses import WordSpace
+from fastsense.strings import Strings
 
 
 def gloss_words(inventory, synset):
@@ -39,3 +44,19 @@ def test_smoothing_brings_neighbours_together(small_model, monkeypatch):
     smoothed = mean_cosine()
     monkeypatch.setattr(gloss, "SMOOTHING_ROUNDS", 0)
     assert smoothed > mean_cosine() + 0.2
+
+
+@given(st.lists(st.text("aé_-", max_size=5)))
+def test_lemmas_are_cut_as_a_regular_expression_would(lemmas):
+    parts, owners = gloss._parts(Strings.of(lemmas))
+    wanted = [(part, owner) for owner, lemma in enumerate(lemmas) for part in re.split("[_-]", lemma)]
+    assert list(zip(parts, owners.tolist(), strict=True)) == wanted
+
+
+def test_the_vectors_are_the_same_on_any_number_of_threads(small_model):
+    words = small_model.words
+    one, three = (
+        gloss.smoothed_glosses(words, WordSpace.centred(words), small_model.inventory, 0, threads=threads)
+        for threads in (1, 3)
+    )
+    assert one.tobytes() == three.tobytes()
