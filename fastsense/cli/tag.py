@@ -75,7 +75,9 @@ def tag(
     )
     check_backoff(model, method, backoff)
     tagger = model.tagger(method, backoff, top, min_score, client)
-    blocks = read_blocks(files, options) if text is None else read_texts([text], options.pretokenized)
+    blocks = (
+        read_blocks(files, options, threads) if text is None else read_texts([text], options.pretokenized)
+    )
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
         for chunk in FORMATS[form](tagger, blocks, threads):
             stream.write(chunk)

@@ -42,10 +42,10 @@ class Blocks(Iterator[Block]):
         return next(self._blocks)
 
 
-def read_blocks(source: Source, options: InputOptions, threads: int = 1) -> Blocks:
+def read_blocks(source: Source, options: InputOptions, threads: int | None = 1) -> Blocks:
     """A path names a file, a folder or, as "-", standard input. Unreadable files are reported at once.
 
-    With `threads`, several compressed files are decompressed at a time.
+    `threads` share the decompression; None stands for all cores.
     """
     if isinstance(source, str | os.PathLike):
         return _read_paths([source], options, threads)
@@ -75,7 +75,9 @@ def _names_file(item: object) -> bool:
     return isinstance(item, str) and os.path.exists(item)  # noqa: PTH110
 
 
-def _read_paths(paths: Iterable[str | os.PathLike[str]], options: InputOptions, threads: int) -> Blocks:
+def _read_paths(
+    paths: Iterable[str | os.PathLike[str]], options: InputOptions, threads: int | None
+) -> Blocks:
     paths = list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("The input mixes paths with other things. Pass items that are all of one kind.")
@@ -84,7 +86,7 @@ def _read_paths(paths: Iterable[str | os.PathLike[str]], options: InputOptions, 
     return Blocks(_read_files(files, options, threads), sum(sizes) if len(sizes) == len(files) else None)
 
 
-def _read_files(files: list[File], options: InputOptions, threads: int) -> Iterator[Block]:
+def _read_files(files: list[File], options: InputOptions, threads: int | None) -> Iterator[Block]:
     unreported = 0
 
     def counted(chunks: Chunks) -> Iterator[bytes]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TypeAlias
@@ -14,11 +15,12 @@ from typing import TypeAlias
 from fastsense import storage
 from fastsense.errors import InputError
 from fastsense.files import CODECS
-from fastsense.parallel import ordered_map
+from fastsense.parallel import ordered_map, thread_count
 from fastsense.text.blocks import BLOCK_BYTES
 
 BLOCKS_AHEAD = 32  # of each compressed file; two files a thread may be waiting
 MAX_DECOMPRESSING_THREADS = 8
+DIVISIBLE_BYTES = 2**20  # a bzip2 file of this size has several blocks, which threads can share
 KEY_FILE_ENDING = ".gold.key.txt"  # such a file lies beside unified XML, and is no text
 
 Chunks: TypeAlias = Iterator[tuple[bytes, int]]
@@ -45,15 +47,25 @@ class File:
             return ""
         return (self.path.stem if self.decompressor else self.path.name).lower()
 
-    def chunks(self) -> Chunks:
+    @property
+    def is_divisible(self) -> bool:
+        return self.decompressor == "bz2" and (self.size or 0) >= DIVISIBLE_BYTES
+
+    def chunks(self, threads: int = 1) -> Chunks:
         """The decompressed content, and how many bytes of the file each part used up."""
         try:
             with ExitStack() as stack:
                 raw = content = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-                if self.decompressor:
-                    content = stack.enter_context(importlib.import_module(self.decompressor).open(raw))
+                if threads > 1 and self.is_divisible:
+                    from fastsense.text.readers.bzip2 import decompress  # tagging a sentence must start fast
+
+                    chunks = decompress(raw, threads)
+                else:
+                    if self.decompressor:
+                        content = stack.enter_context(importlib.import_module(self.decompressor).open(raw))
+                    chunks = iter(partial(content.read, BLOCK_BYTES), b"")
                 position = 0
-                while chunk := content.read(BLOCK_BYTES):
+                for chunk in chunks:
                     used = len(chunk) if self.size is None else raw.tell() - position
                     position += used
                     yield chunk, used
@@ -67,16 +79,19 @@ class File:
             ) from error
 
 
-def read_ahead(files: list[File], threads: int) -> Iterator[tuple[File, Chunks]]:
-    """Each file with its chunks. Meanwhile, threads decompress the start of the files that come next."""
-    if threads == 1 or sum(file.decompressor is not None for file in files) < 2:
-        return ((file, file.chunks()) for file in files)
+def read_ahead(files: list[File], threads: int | None) -> Iterator[tuple[File, Chunks]]:
+    """Each file with its chunks. Threads share a large bzip2 file, or decompress the start of later files."""
+    early = {file for file in files if file.decompressor and not file.is_divisible}
+    has_work = len(early) > 1 or any(file.is_divisible for file in files)
+    count = min(thread_count(threads), MAX_DECOMPRESSING_THREADS) if has_work else 1
+    if count == 1 or len(early) < 2:
+        return ((file, file.chunks(count)) for file in files)
 
     def start(file: File) -> tuple[File, Chunks]:
-        chunks = file.chunks()
-        return file, chain(list(islice(chunks, BLOCKS_AHEAD if file.decompressor else 0)), chunks)
+        chunks = file.chunks(count)
+        return file, chain(list(islice(chunks, BLOCKS_AHEAD if file in early else 0)), chunks)
 
-    return ordered_map(start, files, min(threads, MAX_DECOMPRESSING_THREADS))
+    return ordered_map(start, files, count)
 
 
 def unreadable(name: object, cause: str | None) -> InputError:

@@ -1,34 +1,69 @@
 """A Wikipedia XML dump. Redirects and pages that are not articles are left out."""
 
-import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
 from xml.parsers import expat
 
+from fastsense._native.dumps import wiki_prose
 from fastsense.errors import InputError
-from fastsense.text.blocks import Record
+from fastsense.strings import Strings
+from fastsense.text.blocks import BLOCK_BYTES, DOCUMENT_OVERHEAD, Block, Documents, Record, joined
 from fastsense.text.options import InputOptions
 from fastsense.text.readers.stream import Stream
 
 MAX_DEPTH = 64  # a dump has 5 levels
 MAX_PAGE_BYTES = 2**25  # Wikipedia allows 2 MB of text, which XML's escapes make longer
 
-FIELDS = {("page", "id"), ("page", "ns"), ("page", "redirect"), ("revision", "text")}
-# gensim keeps the marks of emphasis, lists and headings.
-LEFTOVERS = re.compile(r"''+|^[*#:;]+", re.MULTILINE)
-HEADING = re.compile(r"^=+|(?<!=)=++[ \t]*+$", re.MULTILINE)
+FIELDS = {
+    ("page", "id"),
+    ("page", "ns"),
+    ("page", "redirect"),
+    ("revision", "text"),
+    ("namespaces", "namespace"),
+}
+FILES, CATEGORIES = "6", "14"  # the keys of these namespaces, whose English names hold in every language
+NAMESPACES = {FILES: ("File", "Image"), CATEGORIES: ("Category",)}
 
 
-def read(stream: Stream, options: InputOptions) -> Iterator[Record]:
+def read(stream: Stream, options: InputOptions) -> Iterator[Block | Record]:
+    """Only the XML is read here. The markup is removed when a block is read, on any thread."""
     dump = _Dump(stream.name)
-    while len(stream.window()):
-        yield from dump.feed(stream.take_characters().checked().tobytes())
-    yield from dump.feed(b"")
+
+    def block(pages: list[Record]) -> Block:
+        return Block(partial(_prose, pages, options.pretokenized, dump.namespaces))
+
+    waiting: list[Record] = []
+    size = 0
+    for page in dump.articles(stream):
+        size += len(page.utf8) + DOCUMENT_OVERHEAD
+        if waiting and size > BLOCK_BYTES:
+            yield block(waiting)
+            waiting, size = [], len(page.utf8)
+        if len(page.utf8) > BLOCK_BYTES:  # its prose may have to be cut into pieces
+            yield Record(page.id, block([page]).read().texts()[0].encode())
+            size = 0
+        else:
+            waiting.append(page)
+    if waiting:
+        yield block(waiting)
 
 
-def _plain_text(markup: str) -> str:
-    from gensim.corpora.wikicorpus import filter_wiki
+def _prose(pages: list[Record], pretokenized: bool, namespaces: dict[str, tuple[str, ...]]) -> Documents:
+    markup = joined(pages, pretokenized).read()
+    files, categories = (
+        Strings.of(spelt for name in namespaces[key] for spelt in (name, name.lower(), name.upper()))
+        for key in (FILES, CATEGORIES)
+    )
+    utf8, bounds = wiki_prose(markup.utf8, markup.bounds, *_entities(), files, categories)
+    return replace(markup, utf8=utf8, bounds=bounds)
 
-    return LEFTOVERS.sub("", HEADING.sub("\n", filter_wiki(markup))).strip()
+
+@cache
+def _entities() -> tuple[Strings, Strings]:
+    from html.entities import name2codepoint
+
+    return Strings.of([*name2codepoint, "apos"]), Strings.of([*map(chr, name2codepoint.values()), "'"])
 
 
 class _Dump:
@@ -36,19 +71,25 @@ class _Dump:
         self.name = name
         self.path: list[str] = []
         self.page: dict[str, list[str]] = {}
-        self.field: list[str] | None = None
-        self.pages: list[tuple[str, str]] = []
+        self.pages: list[Record] = []
+        self.namespaces = NAMESPACES
+        self.namespace_key = ""
         self.unfinished_bytes = 0
         self.parser = expat.ParserCreate("utf-8")
-        self.parser.buffer_text = True
+        self.parser.buffer_text, self.parser.buffer_size = True, 2**16
         self.parser.StartElementHandler, self.parser.EndElementHandler = self.start, self.end
-        self.parser.CharacterDataHandler = self.characters
         self.parser.EntityDeclHandler = self.entity
 
     def fault(self, cause: str) -> InputError:
         return InputError(f"{self.name}, line {self.parser.CurrentLineNumber}: {cause}")
 
-    def feed(self, data: bytes) -> Iterator[Record]:
+    def articles(self, stream: Stream) -> Iterator[Record]:
+        """Each with its markup."""
+        while len(stream.window()):
+            yield from self.feed(stream.take_characters().checked().tobytes())
+        yield from self.feed(b"")
+
+    def feed(self, data: bytes) -> list[Record]:
         """The articles that this much more of the file completes. No data marks the end."""
         self.unfinished_bytes += len(data)
         try:
@@ -59,7 +100,7 @@ class _Dump:
         if self.unfinished_bytes > MAX_PAGE_BYTES:
             raise self.fault(f"a page is over {MAX_PAGE_BYTES >> 20} MB. Is this a Wikipedia dump?")
         pages, self.pages = self.pages, []
-        return (Record(page_id, _plain_text(markup).encode(errors="replace")) for page_id, markup in pages)
+        return pages
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if not self.path and tag != "mediawiki":
@@ -67,22 +108,22 @@ class _Dump:
         if len(self.path) == MAX_DEPTH:
             raise self.fault(f"the XML is nested over {MAX_DEPTH} deep. Is this a Wikipedia dump?")
         if self.path and (self.path[-1], tag) in FIELDS:
-            self.field = self.page[tag] = []  # of several revisions, the last one stays
+            self.page[tag] = []  # of several revisions, the last one stays
+            self.parser.CharacterDataHandler = self.page[tag].append
+            self.namespace_key = attributes.get("key", "")
         self.path.append(tag)
-
-    def characters(self, text: str) -> None:
-        if self.field is not None:
-            self.field.append(text)
 
     def end(self, tag: str) -> None:
         self.path.pop()
-        self.field = None
+        self.parser.CharacterDataHandler = None
+        if tag == "namespace" and (key := self.namespace_key) in NAMESPACES:
+            self.namespaces = self.namespaces | {key: (*NAMESPACES[key], "".join(self.page.pop(tag, ())))}
         if tag in ("page", "revision"):
             self.unfinished_bytes = 0
         if tag == "page":
             page, self.page = {name: "".join(parts) for name, parts in self.page.items()}, {}
             if page.get("ns", "0").strip() == "0" and "redirect" not in page:
-                self.pages.append((page.get("id", "").strip(), page.get("text", "")))
+                self.pages.append(Record(page.get("id", "").strip(), page.get("text", "").encode()))
 
     def entity(self, *declaration: object) -> None:
         raise self.fault("the XML declares an entity, which no Wikipedia dump does.")

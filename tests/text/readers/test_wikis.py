@@ -1,8 +1,14 @@
 import bz2
+import re
+from collections import Counter
+from xml.sax.saxutils import escape
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fastsense.errors import InputError
+from fastsense.text.blocks import Record
 from fastsense.text.readers import wikipedia
 
 ARTICLE = '<doc id="{}" url="?curid=1" title="A > B">\nTitle\n\n{}\n\n</doc>\n'
@@ -56,6 +62,78 @@ def test_a_dump_gives_its_articles_as_plain_text(read, save):
     ]
     path = save("enwiki.xml-p1p4.bz2", bz2.compress(DUMP.format("".join(pages)).encode()))
     assert read(path) == [("1", "A bank of a river.\n\nUses\n\nCafé"), ("4", "")]
+
+
+def prose(markup):
+    return wikipedia._prose([Record(0, markup.encode())], False, wikipedia.NAMESPACES).texts()[0]
+
+
+@pytest.mark.parametrize(
+    ("markup", "expected"),
+    [
+        ("{{a|{{b|{x}}}|<math>}}{</math>}} A {{{1}}}b", "A b"),
+        ("A {{never closed\nB {{c}}d", "A \nB d"),
+        ('A<ref name="x" /> b<REF>c</ref >.<!-- <ref> --> D<ref>e', "A b. De"),
+        ("a < b > c<br/>d <small>e</small>", "a < b > c\nd e"),
+        ("[[bank]]s [[a|b]] [[:Category:C|c]] [[Star Trek: Voyager]]", "banks b c Star Trek: Voyager"),
+        ("A[[Category:B|c]][[de:D]][[zh-min-nan:E]] [[fr:F|f]]", "A f"),
+        ("A[[File:b.jpg|thumb|The [[c|d]] e|200px|alt=f]]G[[image:h.png|left]]", "A\n\nThe d e\n\nG"),
+        ("[https://example.org/a A b] [//example.org] [sic]", "A b  [sic]"),
+        (
+            '{| class="a"\n|+ B\n|-\n! c !! d\n|- x\n| x="1" | [[e|f]] || g\n|}\nH',
+            "B\n\nc\n\nd\n\nf\n\ng\n\nH",
+        ),
+        ("<gallery>\nFile:a.jpg|B\nc.jpg\n</gallery>\nD", "B\n\nD"),
+        ("__NOTOC__a_b\n=== C ===\n#: d = e\n----\nF", "a_b\n\nC \n\nd = e\n\nF"),
+        ("&eacute;&#233;&#x1F600;&lt;b&gt; &#xD800; &nope; R&D", "éé😀<b> &#xD800; &nope; R&D"),
+        ("[[never closed\nA | b", "never closed\nA | b"),
+    ],
+)
+def test_markup(markup, expected):
+    assert prose(markup) == expected
+
+
+MARKS = "{{ }} [[ ]] [ ] | || ! {| |} < > </ <ref> </ref> <!-- --> <gallery> File: de: // & &#9; ; = '' * é a"
+
+
+@given(st.lists(st.sampled_from([*MARKS.split(), "\n", " "]), max_size=60).map("".join))
+def test_any_markup_gives_valid_text_that_is_no_longer(markup):
+    assert len(prose(markup).encode()) <= len(markup.encode())
+
+
+@pytest.mark.parametrize("unit", ["{{a\n", "<ref>", "[[", "[[File:a|", "<a ", "{{<ref></a", "&", "__A", "[a"])
+def test_markup_that_never_closes_takes_linear_time(unit):
+    """A search to the end from each would take hours."""
+    assert prose(unit * 10**6 + "\n\nThe end").endswith("The end")
+
+
+def test_a_dump_names_its_own_namespaces(read, save):
+    names = '<namespace key="6">Datei</namespace><namespace key="14">Kategorie</namespace>'
+    page = PAGE.format(0, 1, "", "[[Datei:a.jpg|mini]]Ein Ufer.[[Kategorie:Fluss]][[Category:B]]")
+    assert read(save("a.xml", DUMP.format(f"<namespaces>{names}</namespaces>{page}"))) == [("1", "Ein Ufer.")]
+
+
+def test_pages_of_any_size_keep_their_order(read, save):
+    texts = ["é <b>a</b> " * size + "end" for size in (1, 50_000, 50_000, 300_000, 0, 100_000, 2)]
+    pages = "".join(PAGE.format(0, number, "", escape(text)) for number, text in enumerate(texts))
+    expected = [(str(number), re.sub("</?b>", "", text)) for number, text in enumerate(texts)]
+    assert read(save("a.xml", DUMP.format(pages))) == expected
+
+
+def test_real_markup_gives_the_words_that_gensim_keeps_and_less_debris(read):
+    from gensim.corpora.wikicorpus import extract_pages, filter_wiki
+    from gensim.test.utils import datapath
+
+    path = datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")
+    found = dict(read(path, threads=2)[:30])
+    with bz2.open(path) as file:
+        theirs = " ".join(filter_wiki(text) for _, text, id_ in extract_pages(file) if id_ in found)
+    ours = " ".join(found.values())
+    our_words, their_words = (Counter(re.findall(r"\w+", text)) for text in (ours, theirs))
+    assert (their_words - our_words).total() < 0.005 * their_words.total()
+    assert (our_words - their_words).total() < 0.02 * their_words.total()
+    debris = re.compile(r"\{\{|\}\}|\[\[|\]\]|\||\dpx|\.jpg|style=|&\w+;")
+    assert len(debris.findall(ours)) < len(debris.findall(theirs)) / 5
 
 
 def test_a_real_dump_has_the_articles_that_gensim_finds(read):
