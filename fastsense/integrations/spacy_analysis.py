@@ -4,12 +4,10 @@ These are plain loops on purpose. They cost little beside spaCy's own work on ea
 cost of array operations is large for the single sentences that spaCy is often called on.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, pairwise
 
-import numpy as np
 from spacy.attrs import DEP, HEAD, IS_SPACE, LEMMA, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.strings import get_string_id
@@ -18,9 +16,8 @@ from spacy.tokens import Doc
 from fastsense.inventory.inventory import Inventory
 from fastsense.tagging.tagger import Tagger
 from fastsense.text.annotated.tagsets import tag_named
-from fastsense.text.blocks import Documents, numbered_ids
-from fastsense.text.tokenizer import number_forms
-from fastsense.text.tokens import Analysis, Tag, Tokens
+from fastsense.text.tokenizer import from_sentences
+from fastsense.text.tokens import Analysis, Tag
 
 ATTRIBUTES: list[int | str] = [ORTH, SPACY, IS_SPACE, SENT_START, LEMMA, POS, TAG, DEP, HEAD]
 UNTAGGED = -1
@@ -37,9 +34,11 @@ CACHED_LEMMAS = 1 << 16
 class Word:
     """What spaCy says of a token. The relation is one of its string ids, or 0 without a parse."""
 
+    doc: int  # its place in the batch
     text: str
     start: int
     end: int
+    gap: str  # the white space after it; `doc.text` would make an object of every token
     opens_sentence: bool
     lemma: str
     tag: int
@@ -53,39 +52,36 @@ class DocAnalyzer:
         self.analyzer, self.inventory = tagger.analyzer, tagger.inventory
         self._entry = lru_cache(CACHED_LEMMAS)(self._find_entry)
 
-    def analyze(self, docs: Sequence[Doc]) -> tuple[Documents, Analysis]:
-        texts, by_doc = [], []
-        for text, words in map(_words, docs):
-            texts.append(text)
-            by_doc.append(list(self._rejoined(words)) if "-" in text else words)
-        documents, tokens = _tokens(texts, by_doc)
-        analysis = self.analyzer.analyze(tokens)
+    def analyze(self, docs: Sequence[Doc]) -> tuple[Analysis, list[Word]]:
+        """The analysis, and the word that each of its tokens is."""
+        by_doc = [self._rejoined(_words(doc, number)) for number, doc in enumerate(docs)]
+        analysis = self.analyzer.analyze(from_sentences(map(_sentences, by_doc)))
+        words = [word for words in by_doc for word in words]
         if not self.inventory.is_literal:
-            words = [word for words in by_doc for word in words]
             self._overrule(analysis, words)
             _join_particles(analysis, words, self.inventory)
-        return documents, analysis
+        return analysis, words
 
-    def _rejoined(self, words: list[Word]) -> Iterator[Word]:
+    def _rejoined(self, words: list[Word]) -> list[Word]:
         """spaCy cuts at hyphens, which is undone in lemmas such as "well-known"."""
-        first = 0
-        while first < len(words):
-            last = first
-            while (
-                last + 2 < len(words)
-                and words[last + 1].text == "-"
-                and words[last].end + 1 == words[last + 2].start
-            ):
-                last += 2
-            if last > first and self._is_lemma(
-                text := "".join(word.text for word in words[first : last + 1])
-            ):
-                yield Word(
-                    text, words[first].start, words[last].end, words[first].opens_sentence, "", UNTAGGED, 0
+        runs: list[list[int]] = []  # the first and last word of each
+        for at in [at for at, word in enumerate(words[1:-1], 1) if word.text == "-"]:
+            if words[at - 1].gap or words[at].gap or (runs and runs[-1][1] == at):
+                continue
+            if not runs or runs[-1][1] != at - 1:
+                runs.append([at - 1, at])
+            runs[-1][1] = at + 1
+        joined: list[Word] = []
+        done = 0
+        for first, last in runs:
+            if self._is_lemma(text := "".join(word.text for word in words[first : last + 1])):
+                head, tail = words[first], words[last]
+                whole = Word(
+                    head.doc, text, head.start, tail.end, tail.gap, head.opens_sentence, "", UNTAGGED, 0
                 )
-            else:
-                yield from words[first : last + 1]
-            first = last + 1
+                joined += *words[done:first], whole
+                done = last + 1
+        return joined + words[done:]
 
     def _is_lemma(self, text: str) -> bool:
         """As it is written, or without a plural's s."""
@@ -101,6 +97,7 @@ class DocAnalyzer:
         tags, entries, widths = analysis.tags.tolist(), analysis.entries.tolist(), analysis.widths.tolist()
         kept_until = 0
         for at, word in enumerate(words):
+            word.position = at
             if at < kept_until:
                 continue
             if widths[at] > 1:
@@ -135,12 +132,11 @@ class DocAnalyzer:
         return tag, entry
 
 
-def _words(doc: Doc) -> tuple[str, list[Word]]:
-    """Also gives the text, for which `doc.text` would make an object of each token."""
+def _words(doc: Doc, number: int) -> list[Word]:
     words: list[Word] = []
     tokens: list[Word] = []  # white space too
     particles = []
-    strings, opens, start, parts = doc.vocab.strings, True, 0, []
+    strings, opens, start = doc.vocab.strings, True, 0
     rows = doc.to_array(ATTRIBUTES).tolist()
     for orth, is_spaced, is_space, starts_sentence, lemma, pos, penn, relation, head in rows:
         # Without a parser or a sentencizer, only a Doc's first token starts a sentence.
@@ -150,8 +146,9 @@ def _words(doc: Doc) -> tuple[str, list[Word]]:
         if tag == AUX and relation and relation not in AUXILIARY_RELATIONS and penn != MODAL:
             tag = VERB
         text = strings[orth]
-        word = Word(text, start, start + len(text), opens, strings[lemma], tag, relation)
-        parts.append(text + " " * is_spaced)
+        word = Word(
+            number, text, start, start + len(text), " " * is_spaced, opens, strings[lemma], tag, relation
+        )
         start = word.end + is_spaced
         if relation == PARTICLE:
             particles.append((word, (len(tokens) + head) % 2**64))  # the distance is unsigned
@@ -159,37 +156,20 @@ def _words(doc: Doc) -> tuple[str, list[Word]]:
         if not is_space:
             words.append(word)
             opens = False
+        elif words:
+            words[-1].gap += text + word.gap
     for word, head in particles:
         word.particle_of = tokens[head]
-    return "".join(parts), words
+    return words
 
 
-def _tokens(texts: list[str], by_doc: list[list[Word]]) -> tuple[Documents, Tokens]:
-    """Also gives each word its position."""
-    text_starts = list(accumulate(map(len, texts), initial=0))
-    edges: list[int] = []
-    shifted: list[int] = []
-    sentence_starts: list[int] = []
-    document_starts = [0]
-    for shift, words in zip(text_starts, by_doc, strict=False):
-        for word in words:
-            word.position = len(edges) // 2
-            if word.opens_sentence:
-                sentence_starts.append(word.position)
-            edges += word.start, word.end
-            shifted += shift + word.start, shift + word.end
-        document_starts.append(len(sentence_starts))
-    sentence_starts.append(len(edges) // 2)
-
-    utf8 = np.frombuffer("".join(texts).encode(), np.uint8)
-    bounds = np.array(list(pairwise(text_starts)), np.int64)
-    spans, byte_spans = np.array([edges, shifted], np.int64).reshape(2, -1, 2)
-    if len(utf8) > text_starts[-1]:
-        byte_of_character = np.append(np.flatnonzero(utf8 & 0xC0 != 0x80), len(utf8))
-        bounds, byte_spans = byte_of_character[bounds], byte_of_character[byte_spans]
-    forms, ids = number_forms(utf8, byte_spans, verbatim=False)
-    tokens = Tokens(forms, ids, np.array(sentence_starts), np.array(document_starts), spans, byte_spans)
-    return Documents(utf8, bounds, numbered_ids(np.arange(len(texts))), pretokenized=False), tokens
+def _sentences(words: list[Word]) -> list[list[str]]:
+    sentences: list[list[str]] = []
+    for word in words:
+        if word.opens_sentence:
+            sentences.append([])
+        sentences[-1].append(word.text)
+    return sentences
 
 
 def _fits(tag: int, words: list[Word]) -> bool:
