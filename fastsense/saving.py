@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from weakref import WeakSet
 
 from fastsense import storage
 from fastsense.embedding.senses import SenseVectors
@@ -19,6 +20,8 @@ from fastsense.wsd.terms.layer import layer_parts, read_layers
 from fastsense.wsd.terms.vectors import TermVectors
 
 DEFAULT_FOLDER = Path(__file__).parent / "data" / "default"
+
+_bundled_models: WeakSet[Model] = WeakSet()
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
@@ -45,9 +48,19 @@ def load(path: str | os.PathLike[str] | None = None) -> Model:
     """Maps a saved model into memory: the bundled one, if the path is left out or is the string "default"."""
     if path == "default" and Path(path, storage.MANIFEST).exists():
         raise ModelError("`default` names the bundled model, and also one here. Say ./default for that one.")
-    saved = storage.open_model(
-        DEFAULT_FOLDER if path is None or path == "default" else Path(path).expanduser()
-    )
+    if path is not None and path != "default":
+        return _read(storage.open_model(Path(path).expanduser()))
+    model = _read(storage.open_model(DEFAULT_FOLDER))
+    _bundled_models.add(model)
+    return model
+
+
+def is_bundled(value: object) -> bool:
+    """Whether this is the bundled model just as `load` gave it."""
+    return isinstance(value, Model) and value in _bundled_models
+
+
+def _read(saved: storage.SavedModel) -> Model:
     inventory = (
         Inventory.read(saved.part("inventory"), worded=True) if saved.holds("inventory") else bundled()
     )

@@ -1,5 +1,6 @@
 """Work on a Dask cluster. Nothing is assumed of its machines but the same fastsense: no file is shared."""
 
+import io
 import logging
 import pickle
 import secrets
@@ -11,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from fastsense.errors import ClusterError
 from fastsense.integrations.dask_memory import return_freed_memory, reuse_freed_memory
+from fastsense.saving import is_bundled, load
 from fastsense.version import VERSION
 
 try:
@@ -137,9 +139,21 @@ class Collection(SchedulerPlugin):
                 scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.name)
 
 
+def _payload(prepare: Callable[[], Any]) -> bytes:
+    """A pickle that only names the bundled model, which every worker has."""
+
+    class Sparing(Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            return (load, ()) if is_bundled(value) else super().reducer_override(value)
+
+    stream = io.BytesIO()
+    Sparing(stream).dump(prepare)
+    return stream.getvalue()
+
+
 @contextmanager
 def _delivered(client: Client, prepare: Callable[[], Any]) -> Iterator[str]:
-    name, payload = f"fastsense-{secrets.token_hex(8)}", dumps(prepare)
+    name, payload = f"fastsense-{secrets.token_hex(8)}", _payload(prepare)
     if len(payload) > MAX_SHARED_BYTES:
         raise ClusterError("Dask cannot send a model of over 2 GB. Use threads, or train a smaller model.")
     if not client.nthreads():

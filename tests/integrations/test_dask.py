@@ -83,6 +83,14 @@ def test_a_model_that_is_in_no_file_tags_on_a_client(cluster, small_model, news,
     assert not deliveries(cluster)
 
 
+def test_the_bundled_model_is_not_sent_but_one_made_from_it_is(cluster, news, monkeypatch):
+    bundled, adapted = fastsense.load(), fastsense.train(news[:50], base="default")
+    tagged = list(adapted.tag_many(news[:2], client=cluster.client))
+    assert tagged == list(adapted.tag_many(news[:2])) != list(bundled.tag_many(news[:2]))
+    monkeypatch.setattr("fastsense.integrations.dask.MAX_SHARED_BYTES", 10_000)
+    assert list(bundled.tag_many(news[:2], client=cluster.client)) == list(bundled.tag_many(news[:2]))
+
+
 def test_topics_are_those_of_one_local_thread(cluster, news, monkeypatch):
     options = {"dim": 8, "epochs": 1, "sense_epochs": 0, "topics": 3, "threads": 1, "smooth": False}
     local = fastsense.train(news[:150], **options).topics.arrays()
