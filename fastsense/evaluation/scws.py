@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import Floats
+from fastsense.arrays import Floats, Offsets
 from fastsense.datasets import data_path
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import SEED, Interval, Reals
@@ -50,14 +50,18 @@ class Scws:
     def correlation(self, similarities: Floats, rows: Mask) -> float | None:
         """Spearman's, times 100, over these rows. A pair whose similarity is NaN gets the others' median."""
         filled = _filled(similarities[rows])
-        return None if filled is None else float(_spearman(filled, self.ratings[rows]))
+        return (
+            None
+            if filled is None
+            else float(_spearman(filled, self.ratings[rows], np.arange(len(filled))[None])[0])
+        )
 
     def row(self, similarities: Floats, rows: Mask) -> VectorRow:
         count, filled = int(rows.sum()), _filled(similarities[rows])
         interval = None
         if filled is not None:
             samples = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
-            interval = Interval.of(_spearman(filled[samples], self.ratings[rows][samples]))
+            interval = Interval.of(_spearman(filled, self.ratings[rows], samples))
         coverage = 100 * float(np.isfinite(similarities[rows]).mean())
         return VectorRow(count, self.correlation(similarities, rows), interval, coverage)
 
@@ -92,10 +96,17 @@ def _filled(similarities: Floats) -> Reals | None:
     return np.where(known, similarities, np.median(similarities[known])).astype(np.float64)
 
 
-def _spearman(first: Reals, second: Reals) -> Reals:
-    """Along the last axis. SciPy's own takes no batches."""
-    from scipy.stats import rankdata
-
-    x, y = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (first, second))
+def _spearman(first: Reals, second: Reals, samples: Offsets) -> Reals:
+    """For each row of `samples`, which picks items. SciPy's own takes no batches."""
+    x, y = _centred_ranks(first, samples), _centred_ranks(second, samples)
     spread = np.sqrt((x * x).sum(-1) * (y * y).sum(-1))
     return np.asarray(100 * (x * y).sum(-1) / np.maximum(spread, np.finfo(float).tiny))
+
+
+def _centred_ranks(values: Reals, samples: Offsets) -> Reals:
+    """Ties share their mean rank. Counting each distinct value spares a sort for each sample."""
+    distinct, places = np.unique(values, return_inverse=True)
+    cells = places[samples] + len(distinct) * np.arange(len(samples))[:, None]
+    counts = np.bincount(cells.ravel(), minlength=len(samples) * len(distinct)).reshape(len(samples), -1)
+    ranks: Reals = (counts.cumsum(axis=1) - (counts + samples.shape[1]) / 2).take(cells)
+    return ranks

@@ -39,8 +39,10 @@ def test_vectors_that_cover_nothing_get_no_score(monkeypatch):
     assert "MEN (not in FASTSENSE_DATA)" in str(wordsim)
 
 
-def test_analogies_agree_with_gensim():
-    words = dict.fromkeys(Path(datapath("questions-words.txt")).read_text().lower().split()[2:26])
+@pytest.mark.parametrize("spellings", [[str.lower], [str.title, str.lower]])
+def test_analogies_agree_with_gensim(spellings):
+    some = Path(datapath("questions-words.txt")).read_text().split()[2:26]
+    words = dict.fromkeys(spell(word) for spell in spellings for word in some)
     vectors = keyed({word: np.random.default_rng(seed).normal(size=3) for seed, word in enumerate(words)})
     expected, sections = vectors.evaluate_word_analogies(datapath("questions-words.txt"))
     rows = evaluate_analogies(vectors).rows
