@@ -25,6 +25,20 @@ FS_INLINE void fs_row_add(float *restrict to, const float *restrict from, float 
     for (int i = 0; i < dim; i++) to[i] += scale * from[i];
 }
 
+/* to = the sum of scales[i] * rows[i]. The sums stay in registers while the rows pass. */
+FS_INLINE void fs_rows_combine(float *to, const float *const *rows, const float *scales, int count, int dim) {
+    enum { WIDTH = 4 };
+    int at = 0;
+    for (; at + WIDTH * FS_LANES <= dim; at += WIDTH * FS_LANES) {
+        fs_vec sums[WIDTH] = {0};
+        for (int i = 0; i < count; i++)
+            FS_UNROLLED for (int k = 0; k < WIDTH; k++) sums[k] += scales[i] * fs_load(rows[i] + at + k * FS_LANES);
+        FS_UNROLLED for (int k = 0; k < WIDTH; k++) fs_store(to + at + k * FS_LANES, sums[k]);
+    }
+    memset(to + at, 0, (dim - at) * sizeof *to);
+    for (int i = 0; i < count; i++) fs_row_add(to + at, rows[i] + at, scales[i], dim - at);
+}
+
 FS_INLINE void fs_row_prefetch(const void *row, size_t bytes) {
     for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch((const char *)row + at);
 }

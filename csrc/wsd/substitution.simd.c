@@ -79,6 +79,16 @@ static int32_t choose(const sentence_state *state, int64_t target, float *probab
     return passed ? senses[best] : -1;
 }
 
+/* The senses' rows lie far apart in a large table. */
+FS_INLINE void prefetch_senses(const sentence_state *state, int64_t target) {
+    const fs_substitution *method = state->method;
+    const int64_t *bounds = state->candidates->starts + target;
+    for (int64_t at = bounds[0]; at < bounds[1] && bounds[1] - bounds[0] > 1; at++) {
+        int32_t row = method->row_of_sense[state->candidates->senses[at]];
+        if (row >= 0) fs_row_prefetch(method->senses + (size_t)row * method->dim, method->dim * sizeof(float));
+    }
+}
+
 static void replace_word(const sentence_state *state, int64_t target, int32_t sense) {
     const fs_substitution *method = state->method;
     float weight = add_target(state, target, -1, state->context);
@@ -117,6 +127,7 @@ int FS_VARIANT(fs_substitute)(const fs_substitution *method, const fs_sentences 
             int64_t target = order[i];
             float *written = probabilities + candidates->starts[target];
             confident[target] = -1;
+            if (i + 1 < next - first) prefetch_senses(&state, order[i + 1]);
             if (sense_count(candidates, target) == 1)
                 *written = 1;
             else if ((confident[target] = choose(&state, target, written)) >= 0)

@@ -77,7 +77,7 @@ cdef extern from "wsd/experts/experts.h" nogil:
         float *context_weights
 
     void fs_apply_experts(int isa, const fs_experts *experts, const fs_instances *instances,
-                          const int64_t *chosen, const int64_t *bounds, const int32_t *candidates,
+                          const int64_t *chosen, const int64_t *order, const int64_t *bounds, const int32_t *candidates,
                           float *margins)
     int fs_fit_svm(int isa, const fs_svm *svm, const fs_instances *instances)
 
@@ -169,8 +169,9 @@ def apply(int isa, experts, starts, features, contexts, const int64_t[::1] chose
         &context_weights[0, 0],
     )
     cdef fs_instances instances = view_instances(starts, features, contexts)
+    cdef const int64_t[::1] order = np.argsort(chosen)
     with nogil:
-        fs_apply_experts(isa, &view, &instances, &chosen[0], &bounds[0, 0], &candidates[0], &margins[0])
+        fs_apply_experts(isa, &view, &instances, &chosen[0], &order[0], &bounds[0, 0], &candidates[0], &margins[0])
 
 
 def fit(int isa, starts, columns, contexts, int64_t column_count, const uint8_t[:, ::1] right, float cost,

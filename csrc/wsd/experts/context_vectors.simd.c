@@ -9,7 +9,7 @@ static const float DECAY = 0.79432823f; /* 0.1 ^ (1 / FS_CONTEXT_WINDOW) */
 
 /* The latest words' mixtures are kept, since neighbouring targets share most of their window, and the sentences of a
  * document share their topics and their frequent words. */
-enum { KEPT = 256 };
+enum { KEPT = 512, BATCH = 32 };
 
 typedef struct {
     int64_t sentence; /* whose topics they were mixed from */
@@ -17,37 +17,50 @@ typedef struct {
     float *vectors;
 } mixtures;
 
-static void mix(const fs_context_source *source, int64_t sentence, uint32_t word, float *mixed) {
-    int dim = source->dim;
-    float unfilled = 1;
-    const int32_t *topics = source->topics + sentence * source->top;
-    const float *shares = source->shares + sentence * source->top, *vectors[FS_MOST_TOP_TOPICS];
-    int count = 0;
-    /* The rows are far apart in a large table, so all are asked for before any is used. */
-    for (; count < source->top && topics[count] >= 0; count++) {
-        const int64_t *rows = source->topic_starts + topics[count];
-        int64_t found;
-        fs_find_sorted(source->topic_words + rows[0], rows[1] - rows[0], &word, 1, &found);
-        vectors[count] = found < 0 ? NULL : source->topic_vectors + (size_t)(rows[0] + found) * dim;
-        if (vectors[count]) fs_row_prefetch(vectors[count], dim * sizeof(float));
-    }
-    memset(mixed, 0, dim * sizeof *mixed);
-    for (int i = 0; i < count; i++) {
-        if (!vectors[i]) continue;
-        fs_row_add(mixed, vectors[i], shares[i], dim);
-        unfilled -= shares[i];
-    }
-    if (source->global) fs_row_add(mixed, source->global + (size_t)word * dim, unfilled, dim);
+static inline int32_t word_at(const fs_context_source *source, int64_t token) {
+    return token < 0 ? -1 : source->row_of_form[source->ids[token]];
 }
 
-static const float *vector_of(const fs_context_source *source, int64_t token, mixtures *kept) {
-    int32_t word = token < 0 ? -1 : source->row_of_form[source->ids[token]];
-    if (word < 0) return NULL;
-    if (!source->top) return source->global + (size_t)word * source->dim;
-    float *mixed = kept->vectors + (size_t)(word % KEPT) * source->dim;
-    if (kept->words[word % KEPT] != word) mix(source, kept->sentence, word, mixed);
-    kept->words[word % KEPT] = word;
-    return mixed;
+/* Mixes the word's vectors, and those of the other tokens from `token` to `end` that are not kept yet. The rows are
+ * far apart in a large table, and in a batch their cache misses overlap. */
+static void mix(const fs_context_source *source, int32_t word, int64_t token, int64_t end, mixtures *kept) {
+    uint32_t words[BATCH] = {word};
+    uint8_t claimed[KEPT] = {0};
+    int dim = source->dim, count = 1, top = 0;
+    claimed[word % KEPT] = 1;
+    for (end = end < token + BATCH ? end : token + BATCH; token < end && count < BATCH; token++) {
+        int32_t other = word_at(source, token);
+        if (other < 0 || claimed[other % KEPT]) continue;
+        claimed[other % KEPT] = 1;
+        if (kept->words[other % KEPT] != other) words[count++] = other;
+    }
+
+    const int32_t *topics = source->topics + kept->sentence * source->top;
+    const float *shares = source->shares + kept->sentence * source->top;
+    int64_t found[FS_MOST_TOP_TOPICS][BATCH];
+    for (; top < source->top && topics[top] >= 0; top++) {
+        const int64_t *rows = source->topic_starts + topics[top];
+        fs_find_sorted(source->topic_words + rows[0], rows[1] - rows[0], words, count, found[top]);
+    }
+    for (int i = 0; i < count; i++) {
+        const float *rows[FS_MOST_TOP_TOPICS + 1];
+        float scales[FS_MOST_TOP_TOPICS + 1], unfilled = 1;
+        int parts = 0;
+        for (int topic = 0; topic < top; topic++) {
+            const float *vectors = source->topic_vectors + (size_t)source->topic_starts[topics[topic]] * dim;
+            if (i + 1 < count && found[topic][i + 1] >= 0)
+                fs_row_prefetch(vectors + found[topic][i + 1] * dim, dim * sizeof(float));
+            if (found[topic][i] < 0) continue;
+            rows[parts] = vectors + found[topic][i] * dim;
+            unfilled -= scales[parts++] = shares[topic];
+        }
+        if (source->global && unfilled > 1e-6f) {
+            rows[parts] = source->global + (size_t)words[i] * dim;
+            scales[parts++] = unfilled;
+        }
+        fs_rows_combine(kept->vectors + (size_t)(words[i] % KEPT) * dim, rows, scales, parts, dim);
+        kept->words[words[i] % KEPT] = words[i];
+    }
 }
 
 static void enter_sentence(const fs_context_source *source, int64_t sentence, mixtures *kept) {
@@ -60,21 +73,31 @@ static void enter_sentence(const fs_context_source *source, int64_t sentence, mi
     kept->sentence = sentence;
 }
 
-int FS_VARIANT(fs_context_vectors)(const fs_context_source *source, const fs_targets *targets, float *contexts) {
+static void write_context(const fs_context_source *source, fs_place place, mixtures *kept, float *context) {
     int dim = source->dim;
-    mixtures kept = {.sentence = -1, .vectors = malloc(KEPT * sizeof(float) * dim)};
+    float weight = 1;
+    memset(context, 0, dim * sizeof *context);
+    for (int distance = 1; distance <= FS_CONTEXT_WINDOW; distance++, weight *= DECAY)
+        for (int side = -1; side <= 1; side += 2) {
+            int64_t token = fs_token_at(place, side * distance);
+            int32_t word = word_at(source, token);
+            if (word < 0) continue;
+            if (source->top && kept->words[word % KEPT] != word) {
+                int64_t first = place.first - FS_CONTEXT_WINDOW;
+                mix(source, word, first > place.sentence_first ? first : place.sentence_first, place.sentence_end, kept);
+            }
+            const float *vector = source->top ? kept->vectors + (size_t)(word % KEPT) * dim
+                                              : source->global + (size_t)word * dim;
+            fs_row_add(context, vector, weight, dim);
+        }
+}
+
+int FS_VARIANT(fs_context_vectors)(const fs_context_source *source, const fs_targets *targets, float *contexts) {
+    mixtures kept = {.sentence = -1, .vectors = aligned_alloc(64, KEPT * sizeof(float) * source->dim)};
     if (!kept.vectors) return -1;
     for (int64_t target = 0; target < targets->count; target++) {
-        fs_place place = fs_place_of(targets, target);
         enter_sentence(source, targets->sentences[target], &kept);
-        float *context = memset(contexts + (size_t)target * dim, 0, dim * sizeof(float));
-        float weight = 1;
-        for (int distance = 1; distance <= FS_CONTEXT_WINDOW; distance++, weight *= DECAY)
-            for (int side = -1; side <= 1; side += 2) {
-                int64_t token = fs_token_at(place, side * distance);
-                const float *vector = vector_of(source, token, &kept);
-                if (vector) fs_row_add(context, vector, weight, dim);
-            }
+        write_context(source, fs_place_of(targets, target), &kept, contexts + (size_t)target * source->dim);
     }
     free(kept.vectors);
     return 0;

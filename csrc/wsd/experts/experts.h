@@ -25,15 +25,16 @@ typedef struct {
 } fs_experts;
 
 /* The features are keys. Instance i goes to expert chosen[i], and its candidates are those from bounds[2i] up to
- * bounds[2i + 1]. Writes the margin of each candidate that the expert knows. */
+ * bounds[2i + 1]. Writes the margin of each candidate that the expert knows. Instances are taken in `order`, which
+ * should bring those of one expert together, so that its weights are in the cache. */
 FS_DECLARE_VARIANTS(void, fs_apply_experts,
                     (const fs_experts *experts, const fs_instances *instances, const int64_t *chosen,
-                     const int64_t *bounds, const int32_t *candidates, float *margins));
+                     const int64_t *order, const int64_t *bounds, const int32_t *candidates, float *margins));
 
 static inline void fs_apply_experts(int isa, const fs_experts *experts, const fs_instances *instances,
-                                    const int64_t *chosen, const int64_t *bounds, const int32_t *candidates,
-                                    float *margins) {
-    FS_CHOOSE(isa, fs_apply_experts)(experts, instances, chosen, bounds, candidates, margins);
+                                    const int64_t *chosen, const int64_t *order, const int64_t *bounds,
+                                    const int32_t *candidates, float *margins) {
+    FS_CHOOSE(isa, fs_apply_experts)(experts, instances, chosen, order, bounds, candidates, margins);
 }
 
 typedef struct {

@@ -5,13 +5,19 @@
 #include "wsd/experts/features.h"
 
 void FS_VARIANT(fs_apply_experts)(const fs_experts *experts, const fs_instances *instances, const int64_t *chosen,
-                                  const int64_t *bounds, const int32_t *candidates, float *margins) {
+                                  const int64_t *order, const int64_t *bounds, const int32_t *candidates,
+                                  float *margins) {
     int dim = instances->dim;
-    for (int64_t i = 0; i < instances->count; i++) {
+    for (int64_t turn = 0; turn < instances->count; turn++) {
+        int64_t i = order[turn];
         const int64_t *senses = experts->sense_starts + chosen[i], *keys = experts->key_starts + chosen[i];
         const float *weights = experts->key_weights + experts->weight_starts[chosen[i]];
+        if (turn + 1 < instances->count) {
+            fs_row_prefetch(instances->features + instances->starts[order[turn + 1]], 256);
+            fs_row_prefetch(instances->contexts + order[turn + 1] * dim, dim * sizeof(float));
+        }
         int64_t rows[FS_MOST_FEATURES], count = instances->starts[i + 1] - instances->starts[i], known = 0;
-        fs_find_sorted(experts->keys + keys[0], keys[1] - keys[0], instances->features + instances->starts[i], count,
+        fs_find_hashes(experts->keys + keys[0], keys[1] - keys[0], instances->features + instances->starts[i], count,
                        rows);
         for (int64_t feature = 0; feature < count; feature++) {
             int64_t row = rows[feature];

@@ -21,7 +21,7 @@ from fastsense.wsd.experts.weights import Experts
 from fastsense.wsd.first import FirstSense
 from fastsense.wsd.substitution import Substitution
 
-BATCH_TARGETS = 1024
+BATCH_TARGETS = 8192  # enough for many to share an expert
 UNLABELLED_MARGIN = -1.0  # what an SVM that saw only counter-examples would aim for
 LEAST_PROBABILITY = 1e-6  # so that the sense vectors can veto nothing
 TEMPERATURE = 0.5  # fitted by likelihood on held-out SemCor

@@ -31,8 +31,16 @@ def sense_of(word, model, text, method, **options):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_labelled_senses_are_told_apart(topical_model, method):
-    assert sense_of("bank", topical_model, "The police said the bank lent money.", method).sense_key == MONEY
-    assert sense_of("bank", topical_model, "Boats lay on the river bank", method).sense_key == RIVER
+    def unadvised(experts):  # sense vectors from so little text are noise
+        return replace(experts, settings=replace(experts.settings, fallback_weight=0))
+
+    model = replace(
+        topical_model,
+        experts=unadvised(topical_model.experts),
+        topical_experts=unadvised(topical_model.topical_experts),
+    )
+    assert sense_of("bank", model, "The police said the bank lent money.", method).sense_key == MONEY
+    assert sense_of("bank", model, "Boats lay on the river bank", method).sense_key == RIVER
 
 
 def test_a_word_with_one_labelled_sense_gets_it(topical_model, labelled_path):

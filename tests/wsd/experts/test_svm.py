@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -51,3 +52,28 @@ def test_margins_are_the_sums_of_the_stored_weights(each_isa, topical_model):
             expected[places] = margins + experts.context_weights[senses] @ contexts[target]
     assert np.count_nonzero(~np.isnan(expected)) == 5
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1, 15, 16, 17, 1000, 100_000])
+@pytest.mark.parametrize("skew", [1, 8])
+def test_every_feature_is_found_however_the_keys_are_spread(each_isa, size, skew):
+    random = np.random.default_rng(size)
+    keys = np.unique((random.random(size) ** skew * (2**32 - 1)).astype(np.uint32))
+    features = np.concatenate([keys, keys + 1, np.uint32([0, 2**32 - 1])])
+    count, weights = len(features), np.arange(1, len(keys) + 1, dtype=np.float32)
+    expert = SimpleNamespace(
+        sense_starts=np.array([0, 1]),
+        key_starts=np.array([0, len(keys)]),
+        weight_starts=np.array([0, len(keys)]),
+        senses=np.int32([0]),
+        keys=keys,
+        key_weights=weights,
+        context_weights=np.zeros((1, 0), np.float32),
+    )
+    starts, margins = np.arange(count + 1), np.empty(count, np.float32)
+    instances = starts, features, np.zeros((count, 0), np.float32)
+    bounds = np.stack([starts[:-1], starts[1:]], axis=1)
+    native.apply(
+        each_isa, expert, *instances, np.zeros(count, int), bounds, np.zeros(count, np.int32), margins
+    )
+    assert (margins == np.isin(features, keys) * (np.searchsorted(keys, features) + 1)).all()
