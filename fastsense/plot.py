@@ -16,7 +16,7 @@ from fastsense.files import replacing
 from fastsense.inventory.definitions import describe
 from fastsense.inventory.inventory import POS_LETTERS
 from fastsense.model import Model
-from fastsense.tagging.table import printable
+from fastsense.tagging.printable import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

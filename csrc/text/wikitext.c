@@ -48,6 +48,7 @@ static void break_lines(page *p, int count) {
 
 static void start_cell(page *p) {
     break_lines(p, 2);
+    p->at = past_all(p->at, p->end, " ");
     p->in_row = true, p->cell = p->out;
 }
 

@@ -5,7 +5,7 @@ import click
 
 from fastsense.cli.options import model_option
 from fastsense.saving import load
-from fastsense.tagging.table import printable
+from fastsense.tagging.printable import printable
 
 
 @click.command()

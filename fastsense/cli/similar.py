@@ -6,7 +6,7 @@ from fastsense.cli.options import model_option, one_of, topic_option
 from fastsense.model import TABLES
 from fastsense.plot import plot_senses
 from fastsense.saving import load
-from fastsense.tagging.table import printable
+from fastsense.tagging.printable import printable
 
 
 @click.command()

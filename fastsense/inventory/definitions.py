@@ -6,15 +6,17 @@ takes longer than all the rest.
 
 import mmap
 import os
-import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from fastsense._native.definitions import find_definitions
+from fastsense.arrays import Ids, starts_of
 from fastsense.inventory.inventory import FILE_ENDINGS, Inventory, Relation
 
 Database = bytes | mmap.mmap
@@ -29,16 +31,26 @@ _WORDING = {
 
 
 def describe(inventory: Inventory, sense: int) -> str:
-    """The inventory's definition, or that of an installed WordNet; else the synonyms and the hypernym."""
-    if inventory.wording and (own := inventory.wording.definitions[inventory.sense_synsets[sense]]):
-        return own
-    pos = inventory.entry_pos[inventory.sense_entries[sense]]
+    return describe_all(inventory, np.array([sense], np.int32))[0]
+
+
+def describe_all(inventory: Inventory, senses: Ids) -> list[str]:
+    """The inventory's definitions, or those of an installed WordNet; else the synonyms and the hypernym."""
+    meanings = np.full(len(senses), "", object)
+    if inventory.wording:
+        meanings[:] = inventory.wording.definitions.take(inventory.sense_synsets[senses])
+    parts_of_speech = inventory.entry_pos[inventory.sense_entries[senses]]
     for place in _places():
-        # An unreadable or damaged copy is as good as none.
-        with suppress(OSError, ValueError, IndexError):
-            if definition := _definition(place, FILE_ENDINGS[pos], inventory.sense_keys[sense]):
-                return definition
-    return _by_relatives(inventory, sense)
+        for pos, ending in enumerate(FILE_ENDINGS):
+            if len(wanted := np.flatnonzero((meanings == "") & (parts_of_speech == pos))):
+                with suppress(OSError, ValueError):  # an unreadable or empty copy is as good as none
+                    index, data = _open(place, f"index.{ending}"), _open(place, f"data.{ending}")
+                    meanings[wanted] = find_definitions(
+                        index, data, inventory.sense_keys.subset(senses[wanted])
+                    )
+    if len(wanted := np.flatnonzero(meanings == "")):
+        meanings[wanted] = _by_relatives(inventory, senses[wanted])
+    return list(meanings)
 
 
 def _places() -> list[Path]:
@@ -49,7 +61,6 @@ def _places() -> list[Path]:
 
 @cache
 def _existing(root: str | None, nltk_data: str, home: str) -> list[Path]:
-    """Looked for once, as a page describes thousands of senses."""
     return list(filter(os.path.exists, _candidates(root, nltk_data, home)))
 
 
@@ -69,40 +80,6 @@ def _candidates(root: str | None, nltk_data: str, home: str) -> Iterator[Path]:
     yield Path("/usr/share/wordnet")
 
 
-def _definition(place: Path, ending: str, key: str) -> str:
-    """Debian's files have other offsets than Princeton's and may lack index.sense, so keys are worked out."""
-    lemma, _, rest = key.partition("%")
-    _, lexfile, lex_id, head, head_id = rest.split(":")
-    index = _index_line(place, ending, lemma)
-    data = _open(place, f"data.{ending}")
-    for offset in index[-int(index[2]) :] if index else ():
-        fields, gloss = _synset(data, offset)
-        if fields[1] == lexfile and (lemma, int(lex_id)) in _members(fields):
-            heads = _members(_synset(data, fields[fields.index("&") + 1])[0]) if fields[2] == "s" else []
-            if heads[:1] == ([(head, int(head_id))] if head else []):
-                return re.split(r'[;:] *"', gloss)[0].strip("; ")  # the examples follow
-    return ""
-
-
-@lru_cache(1)  # the senses of a word tend to be asked for together
-def _index_line(place: Path, ending: str, lemma: str) -> list[str]:
-    return _find_line(_open(place, f"index.{ending}"), f"{lemma} ".encode()).split()
-
-
-def _synset(data: Database, offset: str) -> tuple[list[str], str]:
-    columns, _, gloss = _line_at(data, int(offset)).decode().partition("|")
-    return columns.split(), gloss.strip()
-
-
-def _members(fields: list[str]) -> list[tuple[str, int]]:
-    """The synset's lemmas, each with the number that tells it from others in the lexicographer file."""
-    words = fields[4 : 4 + 2 * int(fields[3], 16)]
-    return [
-        (re.sub(r"\(\w+\)$", "", word.lower()), int(number, 16))
-        for word, number in zip(words[::2], words[1::2], strict=True)
-    ]
-
-
 @cache
 def _open(place: Path, name: str) -> Database:
     if place.suffix != ".zip":
@@ -118,41 +95,48 @@ def _open(place: Path, name: str) -> Database:
             return b""
 
 
-def _line_at(text: Database, start: int) -> bytes:
-    end = text.find(b"\n", start)
-    return text[start : end if end >= 0 else len(text)]
-
-
-def _find_line(text: Database, beginning: bytes) -> str:
-    """The line of a sorted file that has this beginning, or nothing."""
-    low, high = 0, len(text)
-    while low < high:
-        start = text.rfind(b"\n", 0, (low + high) // 2) + 1
-        line = _line_at(text, start)
-        if line.startswith(beginning):
-            return line.decode()
-        low, high = (start + len(line) + 1, high) if line < beginning else (low, start)
-    return ""
-
-
-def _by_relatives(inventory: Inventory, sense: int) -> str:
-    synset = int(inventory.sense_synsets[sense])
-    synonyms = _lemmas(inventory, synset, but=sense)
-    parts = [", ".join(synonyms)] if synonyms else []
-    pointers = slice(*inventory.relation_starts[synset : synset + 2])
-    for kind, target in zip(
-        inventory.relation_kinds[pointers], inventory.relation_targets[pointers], strict=True
+def _by_relatives(inventory: Inventory, senses: Ids) -> list[str]:
+    synsets = inventory.sense_synsets[senses]
+    members, relatives = _members(inventory, synsets), _relatives(inventory, synsets)
+    meanings = []
+    for sense, synset, relative, head in zip(
+        senses.tolist(), synsets.tolist(), relatives, _heads(inventory, synsets), strict=True
     ):
-        if wording := _WORDING.get(kind):
-            return "; ".join([*parts, f"{wording} {_head(inventory, target)}"])
-    return "; ".join(parts) or _head(inventory, synset)
+        synonyms = ", ".join([lemma for member, lemma in members[synset] if member != sense])
+        meaning = f"{synonyms}; {relative}" if synonyms and relative else synonyms or relative or head
+        meanings.append(meaning.replace("_", " "))
+    return meanings
 
 
-def _lemmas(inventory: Inventory, synset: int, but: int) -> list[str]:
-    senses = np.flatnonzero(inventory.sense_synsets == synset)
-    lemmas = inventory.entry_lemmas[inventory.sense_entries[senses[senses != but]]]
-    return [lemma.replace("_", " ") for lemma in inventory.lemmas.take(lemmas)]
+def _members(inventory: Inventory, synsets: Ids) -> dict[int, list[tuple[int, str]]]:
+    """The senses of each synset, with their lemmas."""
+    senses = np.flatnonzero(np.isin(inventory.sense_synsets, synsets))
+    lemmas = inventory.lemmas.take(inventory.entry_lemmas[inventory.sense_entries[senses]])
+    members = defaultdict(list)
+    for synset, sense, lemma in zip(
+        inventory.sense_synsets[senses].tolist(), senses.tolist(), lemmas, strict=True
+    ):
+        members[synset].append((sense, lemma))
+    return members
 
 
-def _head(inventory: Inventory, synset: int) -> str:
-    return inventory.synset_names[synset].rsplit(".", 2)[0].replace("_", " ")
+def _relatives(inventory: Inventory, synsets: Ids) -> list[str]:
+    """For each synset, the first of its pointers that has a wording, or nothing."""
+    starts = inventory.relation_starts[synsets]
+    counts = inventory.relation_starts[synsets + 1] - starts
+    owners = np.repeat(np.arange(len(synsets)), counts)
+    pointers = np.arange(len(owners)) + (starts - starts_of(counts)[:-1])[owners]
+    worded = np.flatnonzero(np.isin(inventory.relation_kinds[pointers], list(_WORDING)))
+    owners, firsts = np.unique(owners[worded], return_index=True)
+    pointers = pointers[worded[firsts]]
+    kinds, heads = (
+        inventory.relation_kinds[pointers].tolist(),
+        _heads(inventory, inventory.relation_targets[pointers]),
+    )
+    relatives = np.full(len(synsets), "", object)
+    relatives[owners] = [f"{_WORDING[kind]} {head}" for kind, head in zip(kinds, heads, strict=True)]
+    return list(relatives)
+
+
+def _heads(inventory: Inventory, synsets: Ids) -> list[str]:
+    return [name.rsplit(".", 2)[0] for name in inventory.synset_names.take(synsets)]

@@ -7,7 +7,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Floats, Offsets
+from fastsense._native.columns import join_columns
+from fastsense.arrays import Bytes, Floats, Ids, Offsets
 from fastsense.strings import Strings
 
 
@@ -23,24 +24,20 @@ Column: TypeAlias = bytes | Strings | Picks  # the same in every row, or one for
 
 def side_by_side(rows: int, *columns: Column) -> Strings:
     """For each row, its cells joined."""
-    pools = [Strings.of_bytes([b""])]
-    cells = np.empty((rows, len(columns)), np.int32)
-    for place, column in enumerate(columns):
-        before = sum(map(len, pools))
-        if isinstance(column, Picks):
-            if len(column.strings) > 4 * rows:  # not worth copying whole
-                used = column.positions >= 0
-                column = spread(column.strings.subset(column.positions[used]), np.flatnonzero(used), rows)
-            pools.append(column.strings)
-            cells[:, place] = np.where(column.positions < 0, 0, column.positions + before)
-        elif isinstance(column, Strings):
-            pools.append(column)
-            cells[:, place] = np.arange(before, before + rows)
-        else:
-            pools.append(Strings.of_bytes([column]))
-            cells[:, place] = before
-    joined = Strings.chained(pools).subset(cells.ravel())
-    return grouped(joined, np.arange(rows + 1) * len(columns))
+    text, starts = join_columns(rows, list(map(_picks, columns)))
+    return Strings(np.frombuffer(text, np.uint8), starts)
+
+
+def written(rows: int, *columns: Column) -> bytes:
+    """The same, with the rows end to end."""
+    return join_columns(rows, list(map(_picks, columns)))[0]
+
+
+def _picks(column: Column) -> tuple[Strings, Ids]:
+    if isinstance(column, Picks):
+        return column.strings, np.ascontiguousarray(column.positions, np.int32)
+    strings = column if isinstance(column, Strings) else Strings.of_bytes([column])
+    return strings, np.arange(len(strings), dtype=np.int32)
 
 
 def grouped(strings: Strings, starts: Offsets) -> Strings:
@@ -59,18 +56,23 @@ def either(condition: NDArray[np.bool_], true: bytes, false: bytes = b"") -> Pic
     return Picks(Strings.of_bytes([false, true]), condition.astype(np.int32))
 
 
-def excerpts(utf8: Bytes, byte_spans: Offsets) -> Strings:
+def spans_of(utf8: Bytes, byte_spans: Offsets) -> Picks:
     """The text at ascending spans. They cut it into pieces, of which every second one is a span."""
     pieces = Strings(utf8, np.append(byte_spans, len(utf8)).astype(np.uint32))
-    return pieces.subset(np.arange(0, byte_spans.size, 2))
+    return Picks(pieces, np.arange(0, byte_spans.size, 2, dtype=np.int32))
 
 
-def numerals(numbers: NDArray[Any]) -> Strings:
+def excerpts(utf8: Bytes, byte_spans: Offsets) -> Strings:
+    """The same, as a list of its own."""
+    return side_by_side(len(byte_spans), spans_of(utf8, byte_spans))
+
+
+def numerals(numbers: NDArray[Any]) -> Picks:
     listed = np.frombuffer(
         orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY), "u1"
     )
     marks = np.flatnonzero((listed < ord("0")) | (listed > ord("9")))[: len(numbers) + 1]
-    return excerpts(listed, np.stack([marks[:-1] + 1, marks[1:]], axis=1))
+    return spans_of(listed, np.stack([marks[:-1] + 1, marks[1:]], axis=1))
 
 
 def decimals(scores: Floats, digits: int) -> Picks:

@@ -17,9 +17,11 @@ from fastsense.tagging.columns import (
     grouped,
     numerals,
     side_by_side,
+    spans_of,
     spread,
+    written,
 )
-from fastsense.tagging.table import printable
+from fastsense.tagging.printable import document_names
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 from fastsense.text.tokens import Tag
@@ -111,7 +113,7 @@ def _from_analysis(tagged: Tagged) -> bytes:
     inventory, documents, analysis = tagged.inventory, tagged.documents, tagged.analysis
     tokens, count, starts = analysis.tokens, len(analysis.tokens), analysis.tokens.sentence_starts
     assert tokens.spans is not None and tokens.byte_spans is not None
-    forms = excerpts(documents.utf8, tokens.byte_spans)
+    forms = spans_of(documents.utf8, tokens.byte_spans)
     is_last = np.zeros(count, np.bool_)
     is_last[starts[1:] - 1] = True
     clings = np.append(tokens.byte_spans[:-1, 1] == tokens.byte_spans[1:, 0], False)[:count]
@@ -119,9 +121,11 @@ def _from_analysis(tagged: Tagged) -> bytes:
     has_sense = np.zeros(count, np.bool_)
     has_sense[tagged.positions] = True
     lemmas = np.where(analysis.entries >= 0, inventory.entry_lemmas[analysis.entries], -1)
+    lengths = np.diff(starts)
+    numbers = Strings.of(map(str, range(1, lengths.max(initial=0) + 1)))
     lines = side_by_side(
         count,
-        numerals(np.arange(1, count + 1) - np.repeat(starts[:-1], np.diff(starts))),
+        Picks(numbers, np.arange(count) - np.repeat(starts[:-1], lengths)),
         b"\t",
         forms,
         either(lemmas < 0, b"\t_", b"\t"),
@@ -133,7 +137,7 @@ def _from_analysis(tagged: Tagged) -> bytes:
         Picks(Strings.of(["_\n", "\n", "SpaceAfter=No\n", "|SpaceAfter=No\n"]), 2 * clings + has_sense),
     )
 
-    names = Strings.of(printable(str(name)) for name in documents.ids())
+    names = document_names(documents)
     sizes = np.diff(tokens.document_starts)
     owners = np.repeat(np.arange(len(sizes)), sizes)
     opened = np.flatnonzero(sizes * (documents.offset == 0))  # the format has no room for an empty document
@@ -141,7 +145,7 @@ def _from_analysis(tagged: Tagged) -> bytes:
     unspaced = Strings(
         np.where(np.isin(names.data, list(b" /")), np.uint8(ord("_")), names.data), names.starts
     )
-    sentences = side_by_side(
+    return written(
         len(owners),
         spread(titles, tokens.document_starts[opened], len(owners)),
         b"# sent_id = ",
@@ -154,4 +158,3 @@ def _from_analysis(tagged: Tagged) -> bytes:
         grouped(lines, starts),
         b"\n",
     )
-    return sentences.data.tobytes()

@@ -9,7 +9,7 @@ from fastsense._native import tagged_json
 from fastsense.errors import InputError
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
-from fastsense.tagging.columns import Picks, side_by_side
+from fastsense.tagging.columns import Picks, written
 from fastsense.tagging.conllu import conllu
 from fastsense.tagging.page import page
 from fastsense.tagging.table import table
@@ -51,7 +51,7 @@ def _answers(tagged: Tagged) -> bytes:
     spaced = Strings.of([" "])
     for senses in tagged.senses[rows].T:
         columns += Picks(spaced, np.minimum(senses, 0)), Picks(_unspaced(tagged.inventory), senses)
-    return side_by_side(len(rows), *columns, b"\n").data.tobytes()
+    return written(len(rows), *columns, b"\n")
 
 
 @lru_cache(maxsize=1)

@@ -7,20 +7,21 @@ import numpy as np
 import orjson
 
 from fastsense.arrays import Ids
-from fastsense.inventory.definitions import describe
+from fastsense.inventory.definitions import describe_all
 from fastsense.inventory.inventory import Inventory
 from fastsense.strings import Strings
 from fastsense.tagging.columns import (
     Picks,
     decimals,
     either,
-    excerpts,
     grouped,
     numerals,
     side_by_side,
+    spans_of,
     spread,
+    written,
 )
-from fastsense.tagging.table import printable
+from fastsense.tagging.printable import document_names
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 
@@ -66,8 +67,8 @@ def _head() -> bytes:
 def _glossary(inventory: Inventory, senses: Ids) -> bytes:
     """The name, key and meaning of each sense, which the page gives once."""
     names = inventory.synset_names.take(inventory.sense_synsets[senses])
-    rows = zip(senses.tolist(), names, inventory.sense_keys.take(senses), strict=True)
-    facts = orjson.dumps({str(sense): (name, key, describe(inventory, sense)) for sense, name, key in rows})
+    rows = zip(names, inventory.sense_keys.take(senses), describe_all(inventory, senses), strict=True)
+    facts = orjson.dumps(dict(zip(map(str, senses.tolist()), rows, strict=True)))
     return b'<script type="application/json">%b</script>' % facts.replace(b"<", b"\\u003c")
 
 
@@ -75,21 +76,22 @@ def _render(tagged: Tagged) -> tuple[bytes, Ids]:
     documents, row_starts = tagged.documents, tagged.document_starts
     # Plain text runs from the start of a document, or the end of a span, to the next span or the end.
     edges = np.insert(tagged.byte_spans.ravel(), np.repeat(2 * row_starts, 2)[1:-1], documents.bounds.ravel())
-    plain = excerpts(documents.utf8, edges.reshape(-1, 2))
+    plain = spans_of(documents.utf8, edges.reshape(-1, 2))
     plain_starts = row_starts + np.arange(len(documents) + 1)
-    before_rows = np.delete(np.arange(len(plain)), plain_starts[1:] - 1)
-    body = side_by_side(len(plain), plain, spread(_spans(tagged), before_rows, len(plain)))
+    pieces = len(plain.positions)
+    before_rows = np.delete(np.arange(pieces), plain_starts[1:] - 1)
+    body = side_by_side(pieces, plain, spread(_spans(tagged), before_rows, pieces))
 
     opens = np.full(len(documents), documents.offset == 0)
-    names = Strings.of(printable(str(name)) for name in documents.ids())
-    html = side_by_side(
+    names = document_names(documents)
+    html = written(
         len(documents),
         either(opens, b"%barticle>%bh2>" % (_OPEN, _OPEN)),
         Picks(names, np.where(opens, np.arange(len(names)), -1)),
         either(opens, b"%b/h2>%bp dir=auto>" % (_OPEN, _OPEN)),
         grouped(body, plain_starts),
         b"" if documents.continues else b"%b/p>%b/article>\n" % (_OPEN, _OPEN),
-    ).data.tobytes()
+    )
     for character, escape in _ESCAPES.items():
         html = html.replace(character, escape)
     return html, np.flatnonzero(np.bincount(tagged.senses[tagged.senses >= 0])).astype(np.int32)
@@ -111,6 +113,6 @@ def _spans(tagged: Tagged) -> Strings:
         Picks(_SPANS, pos + 4 * (tagged.scores[:, 0] < UNSURE)),
         grouped(choices, np.append(0, np.cumsum(listed.sum(axis=1)))),
         b'">',
-        excerpts(tagged.documents.utf8, tagged.byte_spans),
+        spans_of(tagged.documents.utf8, tagged.byte_spans),
         _OPEN + b"/span>",
     )

@@ -1,16 +1,20 @@
 """Tagged spans as Python objects."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import islice, pairwise, repeat
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from fastsense.arrays import Floats, Ids
+from fastsense._native.results import named_tuples
+from fastsense.arrays import Floats, Ids, starts_of
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
-from fastsense.tagging.columns import excerpts
+from fastsense.strings import Strings
+from fastsense.tagging.columns import spans_of
 from fastsense.tagging.tagger import Tagged
+
+SHARING_ROWS = 2**14  # with fewer, finding the repeats costs more than it saves
+_LETTERS = np.array(list(POS_LETTERS), object)
 
 
 class Alternative(NamedTuple):
@@ -50,29 +54,43 @@ def senses_of(tagged: Tagged) -> list[Sense]:
     """One for each row. They are made a column at a time, which keeps the loops out of Python."""
     inventory, best = tagged.inventory, tagged.senses[:, 0]
     entries = inventory.sense_entries[best]
-    columns = (
+    pieces, words = spans_of(tagged.documents.utf8, tagged.byte_spans)
+    return named_tuples(
+        Sense,
         *tagged.spans.T.tolist(),
-        excerpts(tagged.documents.utf8, tagged.byte_spans),
-        inventory.lemmas.take(inventory.entry_lemmas[entries]),
-        map(POS_LETTERS.__getitem__, inventory.entry_pos[entries].tolist()),
+        pieces.take(words),
+        _shared(inventory.lemmas, inventory.entry_lemmas[entries]),
+        _LETTERS[inventory.entry_pos[entries]].tolist(),
         *_choice_columns(inventory, best, tagged.scores[:, 0]),
         _alternatives(tagged),
     )
-    return list(map(partial(tuple.__new__, Sense), zip(*columns, strict=True)))
+
+
+def _shared(strings: Strings, positions: Ids) -> list[str]:
+    """The same as `take`, but a string that repeats is made once."""
+    if len(positions) < SHARING_ROWS:
+        return strings.take(positions)
+    distinct = np.flatnonzero(np.bincount(positions))
+    made = np.empty(distinct[-1] + 1, object)
+    made[distinct] = strings.take(distinct)
+    texts: list[str] = made[positions].tolist()
+    return texts
 
 
 def _choice_columns(inventory: Inventory, senses: Ids, scores: Floats) -> tuple[list[Any], ...]:
-    synsets = inventory.synset_names.take(inventory.sense_synsets[senses])
-    return inventory.sense_keys.take(senses), synsets, scores.tolist()
+    synsets = _shared(inventory.synset_names, inventory.sense_synsets[senses])
+    return _shared(inventory.sense_keys, senses), synsets, scores.tolist()
 
 
-def _alternatives(tagged: Tagged) -> Iterable[tuple[Alternative, ...]]:
+def _alternatives(tagged: Tagged) -> list[tuple[Alternative, ...]]:
     senses, scores = tagged.senses[:, 1:], tagged.scores[:, 1:]
     if not senses.size:
-        return repeat((), len(senses))
+        return [()] * len(senses)
     listed = senses >= 0
-    flat = map(Alternative, *_choice_columns(tagged.inventory, senses[listed], scores[listed]))
-    return [tuple(islice(flat, count)) for count in np.count_nonzero(listed, axis=1).tolist()]
+    flat = tuple(
+        named_tuples(Alternative, *_choice_columns(tagged.inventory, senses[listed], scores[listed]))
+    )
+    return [flat[start:end] for start, end in pairwise(starts_of(listed.sum(axis=1)).tolist())]
 
 
 def by_document(blocks: Iterable[Tagged]) -> Iterator[list[Sense]]:

@@ -2,49 +2,82 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import pairwise
+from typing import NamedTuple
 
-from fastsense.inventory.definitions import describe
-from fastsense.tagging.results import Alternative, Sense, senses_of
+import numpy as np
+
+from fastsense.arrays import Ids, Offsets, starts_of
+from fastsense.inventory.definitions import describe_all
+from fastsense.strings import Strings
+from fastsense.tagging.columns import Picks, decimals, excerpts, grouped, side_by_side, written
+from fastsense.tagging.printable import document_names, printables
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
 
 WORD_COLUMN = 14
 NAMES_WIDTH = 38  # the word and the synset together
+HEADER = f"{'word':{WORD_COLUMN}} {'synset':{NAMES_WIDTH - WORD_COLUMN}}score  "
+
+# Any number of spaces, and last the way on from names that are too long: the other columns stay in line.
+_GAPS = Strings.of([*(" " * size for size in range(NAMES_WIDTH + 1)), "\n" + " " * NAMES_WIDTH])
+
+
+class _Lines(NamedTuple):
+    """The lines of one block, as far as their meanings."""
+
+    beginnings: Strings
+    senses: Ids
+    document_starts: Offsets
+    names: Strings | None  # of the documents, unless this goes on with a long one
 
 
 def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
     """For people: one line a span, with as much of the definition as the terminal has room for."""
-    room = max(shutil.get_terminal_size().columns - NAMES_WIDTH - len(" score  "), 1)
-    meaning = cache(lambda sense: printable(describe(tagger.full_inventory, sense)))
+    room = max(shutil.get_terminal_size().columns - len(HEADER), 1)
 
-    def line(word: str, synset: str, score: str, definition: str) -> str:
-        names = f"{word:{WORD_COLUMN}} {synset}"
-        if len(names) > NAMES_WIDTH:  # the other columns stay in line
-            names += "\n" + " " * NAMES_WIDTH
-        cut = definition if len(definition) <= room else f"{definition[: room - 1]}…"
-        return f"{names:{NAMES_WIDTH}} {score:>5}  {cut}"
+    def ending(meaning: str) -> str:
+        return f"{meaning}\n" if len(meaning) <= room else f"{meaning[: room - 1]}…\n"
 
-    def rows(tagged: Tagged) -> Iterator[str]:
-        for sense, ranked in zip(senses_of(tagged), tagged.senses.tolist(), strict=True):
-            words = [printable(sense.text)] + [""] * len(sense.alternatives)
-            choices: list[Sense | Alternative] = [sense, *sense.alternatives]
-            yield "\n".join(
-                line(word, printable(choice.synset), f"{choice.score:.2f}", meaning(sense_id))
-                for word, choice, sense_id in zip(words, choices, ranked, strict=False)
-            )
-
-    lines = [line("word", "synset", "score", "meaning")]
-    for number, tagged in enumerate(tagger.map(lambda tagged: tagged, blocks, threads)):
-        documents, spans = tagged.documents, list(rows(tagged))
-        titled = not documents.offset and (number > 0 or len(documents) > 1)
-        for name, (start, end) in zip(documents.ids(), pairwise(tagged.document_starts), strict=True):
-            lines += [f"# {printable(str(name))}"] * titled + spans[start:end]
-        yield "".join(f"{text}\n" for text in lines).encode()
-        lines = []
+    endings = Strings.of([])  # each sense is described once, when it is first met
+    places = np.full(len(tagger.full_inventory.sense_synsets), -1, np.int32)
+    for number, (beginnings, senses, starts, names) in enumerate(tagger.map(_lines, blocks, threads)):
+        new = np.unique(senses[places[senses] < 0])
+        places[new] = np.arange(len(new)) + len(endings)
+        meanings = printables(Strings.of(describe_all(tagger.full_inventory, new)))
+        endings = Strings.chained([endings, Strings.of(map(ending, meanings))])
+        lines = grouped(side_by_side(len(senses), beginnings, Picks(endings, places[senses])), starts)
+        if not number:
+            yield (HEADER + ending("meaning")).encode()
+        if names is not None and (number or len(names) > 1):
+            yield written(len(lines), b"# ", names, b"\n", lines)
+        else:
+            yield written(len(lines), lines)
 
 
-def printable(text: str) -> str:
-    """The user's text on one line, without the control characters that a terminal would obey."""
-    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+def _lines(tagged: Tagged) -> _Lines:
+    inventory, documents, listed = tagged.inventory, tagged.documents, tagged.senses >= 0
+    rows, ranks = np.nonzero(listed)
+    senses = tagged.senses[listed]
+    words = printables(excerpts(documents.utf8, tagged.byte_spans))
+    synsets = printables(inventory.synset_names.subset(inventory.sense_synsets[senses]))
+    word_widths = np.where(ranks, 0, _widths(words)[rows])
+    gaps = np.maximum(WORD_COLUMN - word_widths, 0) + 1
+    spare = NAMES_WIDTH - word_widths - gaps - _widths(synsets)
+    beginnings = side_by_side(
+        len(senses),
+        Picks(words, np.where(ranks, -1, rows)),
+        Picks(_GAPS, gaps),
+        synsets,
+        Picks(_GAPS, np.where(spare < 0, len(_GAPS) - 1, spare)),
+        b"  ",
+        decimals(tagged.scores[listed], 2),
+        b"  ",
+    )
+    starts = starts_of(listed.sum(axis=1))[tagged.document_starts]
+    return _Lines(beginnings, senses, starts, None if documents.offset else document_names(documents))
+
+
+def _widths(strings: Strings) -> Offsets:
+    """In code points."""
+    continuations = np.flatnonzero(strings.data & 0xC0 == 0x80)
+    return np.diff(strings.starts - np.searchsorted(continuations, strings.starts))

@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastsense
+from fastsense.inventory.definitions import describe
+from fastsense.tagging import results
 from fastsense.tagging.formats import json_lines, table
 from fastsense.text.blocks import BLOCK_BYTES
 from fastsense.text.sources import read_texts
@@ -144,6 +146,31 @@ def test_min_score_keeps_the_confident_spans(small_model, news):
     kept = small_model.tag(news[0], min_score=0.75)
     assert kept == [sense for sense in everything if sense.score >= 0.75]
     assert 0 < len(kept) < len(everything)
+
+
+@pytest.mark.parametrize("top", [1, 3])
+def test_the_table_is_what_a_loop_would_write(small_model, news, monkeypatch, top):
+    monkeypatch.setenv("COLUMNS", "70")
+    inventory, texts = small_model.inventory, ["A cafe\u0301 gave\n  up telecommunications.", "", *news[:5]]
+    expected = ["word           synset                  score  meaning"]
+    for number, senses in enumerate(small_model.tag_many(texts, top=top)):
+        expected.append(f"# {number}")
+        for sense in senses:
+            for choice in (sense, *sense.alternatives):
+                word = " ".join(sense.text.split()) if choice is sense else ""
+                names = f"{word:14} {choice.synset}"
+                names = names.ljust(38) if len(names) <= 38 else f"{names}\n{'':38}"
+                meaning = describe(inventory, inventory.find_sense(choice.sense_key))
+                meaning = meaning if len(meaning) <= 24 else f"{meaning[:23]}…"
+                expected.append(f"{names}  {choice.score + 1e-12:.2f}  {meaning}")
+    assert written(table, small_model, texts, top=top) == "\n".join([*expected, ""])
+
+
+def test_many_results_equal_few(small_model, news, monkeypatch):
+    few = list(small_model.tag_many(news[:5], top=2))
+    monkeypatch.setattr(results, "SHARING_ROWS", 1)
+    assert list(small_model.tag_many(news[:5], top=2)) == few
+    assert hash(few[0][0]) == hash(tuple(few[0][0]))
 
 
 def test_the_table_fits_the_terminal_and_obeys_no_text(small_model, news, monkeypatch):

@@ -81,7 +81,7 @@ def prose(markup):
         ("[https://example.org/a A b] [//example.org] [sic]", "A b  [sic]"),
         (
             '{| class="a"\n|+ B\n|-\n! c !! d\n|- x\n| x="1" | [[e|f]] || g\n|}\nH',
-            "B\n\nc\n\nd\n\nf\n\ng\n\nH",
+            "B\n\nc \n\nd\n\n f \n\ng\n\nH",
         ),
         ("<gallery>\nFile:a.jpg|B\nc.jpg\n</gallery>\nD", "B\n\nD"),
         ("__NOTOC__a_b\n=== C ===\n#: d = e\n----\nF", "a_b\n\nC \n\nd = e\n\nF"),

@@ -1,0 +1,24 @@
+"""The user's text on one line, without the control characters that a terminal would obey."""
+
+import numpy as np
+
+from fastsense.strings import Strings
+from fastsense.text.blocks import Documents
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def printables(strings: Strings) -> Strings:
+    """`printable` for each. Only those with bytes outside printable ASCII need a look."""
+    unusual = np.flatnonzero((strings.data < ord(" ")) | (strings.data > ord("~")))
+    doubtful = np.unique(np.searchsorted(strings.starts, unusual, "right") - 1).astype(np.int32)
+    texts = strings.take(doubtful)
+    if "".join(texts).isprintable():
+        return strings
+    return strings.replaced(doubtful, Strings.of(map(printable, texts)))
+
+
+def document_names(documents: Documents) -> Strings:
+    return printables(Strings.of(map(str, documents.ids())))
