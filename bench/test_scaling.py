@@ -10,6 +10,8 @@ from bench import processes
 from bench.settings import OBJECTIVES, SETTINGS
 from fastsense import isa
 from fastsense._native.block import multiply_add
+from fastsense.embedding import plan
+from fastsense.embedding.sharing import plan_sharing
 from fastsense.embedding.skipgram import SkipGram, table_bytes
 from fastsense.embedding.words import Vocabulary
 from fastsense.parallel import thread_count
@@ -22,6 +24,7 @@ CORES = thread_count(None)
 THREAD_COUNTS = sorted({CORES, *(2**power for power in range(CORES.bit_length()))})
 RUNS = 10
 PROJECTED_CORES = (16, 64, 128)
+PROJECTED_TOKENS = 10**9
 MEMORY_BYTES_A_SECOND = 400e9  # assumed of the projected servers: about twelve channels of DDR5
 
 
@@ -42,19 +45,23 @@ def peak_multiply_adds():
     return max(rate() for _ in range(5))
 
 
-def projected_rate(cores, one_thread, two_threads, row_bytes_a_token):
-    """Tokens a second, from the seconds that a token takes on one thread and on two.
+def server_sharing(cores, tables, keep_chances, token_count, threads, hs):
+    return plan_sharing(tables, keep_chances, PROJECTED_TOKENS, cores, hs)
+
+
+def projected_rate(cores, one_thread, two_threads, writes, row_bytes):
+    """Tokens a second, from the seconds that a token takes, and its shared writes by number of threads.
 
     What the second thread loses is charged to rows that another core wrote last. That is half of the
     shared writes on two cores, and nearly all on many. Memory caps it, if each is read and written there.
     """
-    all_rows_foreign = 2 * max(2 * two_threads - one_thread, 0)
-    computing = cores / (one_thread + all_rows_foreign * (cores - 1) / cores)
-    return min(computing, MEMORY_BYTES_A_SECOND / (2 * row_bytes_a_token))
+    foreign_row = max(2 * two_threads - one_thread, 0) / (writes[2] / 2)
+    computing = cores / (one_thread + foreign_row * writes[cores] * (cores - 1) / cores)
+    return min(computing, MEMORY_BYTES_A_SECOND / (2 * writes[cores] * row_bytes))
 
 
 @pytest.mark.parametrize("name", OBJECTIVES)
-def test_kernel(benchmark, report, ten_million, tmp_path, name):
+def test_kernel(benchmark, report, ten_million, tmp_path, monkeypatch, name):
     """The training passes alone, on one thread and on two in turns."""
     settings = choose_settings("default", SETTINGS[name])
     corpus = encode_corpus(ten_million, InputOptions(pretokenized=True), tmp_path, 2, SILENT)
@@ -69,13 +76,18 @@ def test_kernel(benchmark, report, ten_million, tmp_path, name):
         tallies[threads] = skipgram.tally
 
     benchmark.pedantic(partial(train, 2), setup=partial(train, 1), rounds=RUNS)
-    one, two = np.median(seconds[1]), np.median(seconds[2])
-    report(one_thread=one, two_threads=two, median_gain=one / two, slowest_gain=one / max(seconds[2]))
+    one, two, slowest = np.median(seconds[1]), np.median(seconds[2]), max(seconds[2])
+    report(one_thread=one, two_threads=two, median_gain=one / two, slowest_gain=one / slowest)
     rate, peak = tallies[1].multiply_adds / one, peak_multiply_adds()
     report(gflops=2e-9 * rate, peak_gflops=2e-9 * peak, share_of_peak=rate / peak)
     writes = {threads: tally.shared_writes / len(tokens) for threads, tally in tallies.items()}
     report(row_writes_a_token=writes[1], shared_writes_a_token=writes[2])
-    row_bytes = writes[2] * table_bytes(1, settings.dim) / 2
     for cores in PROJECTED_CORES:
-        projected = projected_rate(cores, one / len(tokens), max(seconds[2]) / len(tokens), row_bytes)
-        report(cores=cores, projected_million_tokens_a_second=projected / 1e6)
+        # Two threads share the rows that a server's would, so that their writes can be counted.
+        monkeypatch.setattr(plan, "plan_sharing", partial(server_sharing, cores))
+        train(2)
+        writes[cores] = tallies[2].shared_writes / len(tokens)
+        projected = projected_rate(
+            cores, one / len(tokens), slowest / len(tokens), writes, table_bytes(1, settings.dim) / 2
+        )
+        report(cores=cores, shared_writes=writes[cores], projected_million_tokens_a_second=projected / 1e6)

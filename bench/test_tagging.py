@@ -1,4 +1,4 @@
-"""Tagging and queries with the bundled model, through the command and through Python."""
+"""Tagging with the bundled model, through the command and through Python."""
 
 import json
 from collections import deque
@@ -7,10 +7,8 @@ import pytest
 
 import fastsense
 from bench import processes
-from bench.lesk import lesk_rate
-from fastsense.text.sources import InputOptions, read_blocks, read_texts
-
-SENTENCE = "He sat on the bank of the lake."
+from bench.lesk import SENTENCE, race_lesk
+from fastsense.text.sources import read_texts
 
 
 @pytest.fixture(scope="module")
@@ -36,28 +34,13 @@ def sentences(articles):
     return found
 
 
-@pytest.fixture(scope="module")
-def token_count(shard):
-    return sum(len(block.tokenize(spans=False)) for block in read_blocks(shard, InputOptions()))
+def tag_command(source, threads):
+    return processes.fastsense("tag", source, "--format=jsonl", f"--threads={threads}")
 
 
-@pytest.fixture(scope="module")
-def model(request, wikipedia):
-    """The bundled vectors fit in the processor's cache, and those of a trained model do not."""
-    if request.param == "bundled":
-        return fastsense.load()
-    return fastsense.train(wikipedia, words_only=True, epochs=1)
-
-
-def tag_command(source, threads, *flags):
-    return processes.fastsense("tag", source, "--format=jsonl", f"--threads={threads}", *flags)
-
-
-@pytest.mark.parametrize("method", ["best", "s2c", "first"])
-def test_command_beside_lesk(benchmark, report, shard, articles, token_count, method):
-    benchmark.pedantic(processes.runner(tag_command(shard, 1, f"--method={method}")), rounds=3)
-    rate, peer = token_count / benchmark.stats["median"], lesk_rate(articles[:100])
-    report(tokens_a_second=rate, lesk_tokens_a_second=peer, speedup=rate / peer)
+@pytest.mark.parametrize("method", ["best", "s2c", "l2r", "first"])
+def test_command_beside_lesk(benchmark, report, shard, method):
+    race_lesk(benchmark, report, shard, f"--method={method}")
 
 
 def test_two_threads_beside_one(race, shard):
@@ -96,31 +79,3 @@ def test_memory_on_one_long_document(benchmark, report, articles, tmp_path):
     report(
         peak_mb=benchmark.pedantic(processes.peak_megabytes, [tag_command(tmp_path / "long.txt", 2), "VmHWM"])
     )
-
-
-@pytest.mark.parametrize("batched", [True, False], ids=["batched", "one_at_a_time"])
-@pytest.mark.parametrize("model", ["bundled", "trained"], indirect=True)
-def test_neighbours_beside_gensim(race, model, batched):
-    keyed = model.to_gensim()
-    queries = keyed.index_to_key[1000:2000]
-    race(
-        lambda: model.most_similar_many(queries) if batched else list(map(model.most_similar, queries)),
-        lambda: list(map(keyed.most_similar, queries)),
-        rounds=3,
-    )
-
-
-@pytest.mark.parametrize("binary", [False, True], ids=["text", "binary"])
-def test_export_beside_gensim(race, tmp_path, binary):
-    model = fastsense.load()
-    keyed = model.to_gensim()
-    race(
-        lambda: model.export(tmp_path / "ours", binary=binary),
-        lambda: keyed.save_word2vec_format(tmp_path / "peer", binary=binary),
-        rounds=1,
-    )
-
-
-def test_evaluate(benchmark, report):
-    benchmark.pedantic(processes.runner(processes.fastsense("evaluate", "all")), rounds=3)
-    report(seconds=benchmark.stats["median"])

@@ -1,6 +1,5 @@
 """Topics, topical vectors, experts and tagging with them, each beside the usual tools."""
 
-import json
 import multiprocessing
 import warnings
 from collections import defaultdict
@@ -17,14 +16,13 @@ from sklearn.svm import LinearSVC
 
 import fastsense
 from bench import processes
-from bench.lesk import lesk_rate
+from bench.lesk import race_lesk
 from bench.topics import read_corpus
 from fastsense.arrays import places_in
 from fastsense.datasets import data_path
 from fastsense.inventory import bundled
 from fastsense.progress import SILENT
 from fastsense.text.annotated.sources import read_labelled
-from fastsense.text.sources import InputOptions, read_blocks
 from fastsense.text.tokens import Tag
 from fastsense.topics import lda
 from fastsense.training import twe
@@ -32,24 +30,12 @@ from fastsense.training.settings import choose_settings
 from fastsense.wsd.experts import training
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.features import Targets
+from tests.wsd.experts.collocations import COLLOCATIONS
 
 THREADS = 2
 # One epoch, not the preset's five. That makes LDA, where we gain least, a larger part of the whole.
 BRIEF = {"epochs": 1, "topic_epochs": 1}
 SETTINGS = choose_settings("twe2021", BRIEF)
-COLLOCATIONS = [
-    (-2, -2),
-    (-1, -1),
-    (1, 1),
-    (2, 2),
-    (-2, -1),
-    (-1, 1),
-    (1, 2),
-    (-3, -1),
-    (-2, 1),
-    (-1, 2),
-    (1, 3),
-]
 
 
 @pytest.fixture(scope="module")
@@ -190,16 +176,9 @@ def test_experts_beside_linear_svc(race, model_path, context_weight):
         race(lambda: training.train_experts(training.Examples.of(semcor, False), contexts, 1), peer, rounds=1)
 
 
-def test_tagging_beside_lesk(benchmark, report, wikipedia, model_path):
-    shard = max(wikipedia.iterdir())
-    command = processes.fastsense(
-        "tag", shard, "-m", model_path, "--method=twe", "--format=jsonl", "--threads=1"
-    )
-    benchmark.pedantic(processes.runner(command), rounds=1)
-    tokens = sum(len(block.tokenize(spans=False)) for block in read_blocks(shard, InputOptions()))
-    articles = [json.loads(line)["text"] for line in shard.read_bytes().splitlines()[:100]]
-    rate, peer = tokens / benchmark.stats["median"], lesk_rate(articles)
-    report(tokens_a_second=rate, lesk_tokens_a_second=peer, speedup=rate / peer)
+@pytest.mark.parametrize("method", ["experts", "twe"])
+def test_tagging_beside_lesk(benchmark, report, wikipedia, model_path, method):
+    race_lesk(benchmark, report, max(wikipedia.iterdir()), "-m", model_path, f"--method={method}")
 
 
 def test_memory_of_the_preset(benchmark, report, wikipedia, tmp_path):

@@ -12,21 +12,9 @@ from fastsense.text.tokens import Tag
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.features import Targets, feature_text
 from fastsense.wsd.experts.settings import ExpertSettings
+from tests.wsd.experts.collocations import COLLOCATIONS
 
 OUTSIDE = MASK = 2**64 - 1
-COLLOCATIONS = [
-    (-2, -2),
-    (-1, -1),
-    (1, 1),
-    (2, 2),
-    (-2, -1),
-    (-1, 1),
-    (1, 2),
-    (-3, -1),
-    (-2, 1),
-    (-1, 2),
-    (1, 3),
-]
 
 
 @pytest.fixture(scope="module")
