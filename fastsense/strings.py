@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsense._native import strings as native
-from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
+from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids, Offsets
 from fastsense.caching import cached_property
 from fastsense.errors import InputError
 
@@ -43,6 +43,16 @@ class Strings:
     def chained(cls, lists: "list[Strings]") -> Self:
         starts = _starts(np.concatenate([np.diff(each.starts) for each in lists]))
         return cls(np.concatenate([each.data for each in lists]), starts)
+
+    @classmethod
+    def cut(cls, utf8: Bytes, spans: Offsets) -> Self:
+        """A view in which string 2i is the text at the ith of these ascending spans."""
+        return cls(utf8, np.append(spans, len(utf8)).astype(np.uint32))
+
+    @staticmethod
+    def within(utf8: Bytes, spans: Offsets) -> "Strings":
+        """The text at ascending spans."""
+        return Strings.cut(utf8, spans).subset(np.arange(0, spans.size, 2))
 
     @classmethod
     def read(cls, folder: ArrayFolder, name: str, count: int | None = None) -> Self:
@@ -94,6 +104,13 @@ class Strings:
         firsts = self.find_all(self)
         kept = firsts == np.arange(len(self))
         return self.subset(np.flatnonzero(kept)), (np.cumsum(kept, dtype=np.int32) - 1)[firsts]
+
+    def holding(self, values: bytes) -> Ids:
+        """The positions of the strings that hold any of these bytes."""
+        is_wanted = np.zeros(256, np.bool_)
+        is_wanted[list(values)] = True
+        places = np.flatnonzero(is_wanted.take(self.data))
+        return np.unique(np.searchsorted(self.starts, places, "right") - 1).astype(np.int32)
 
     def find(self, string: str) -> int:
         """The first position of the string, or -1."""

@@ -4,6 +4,8 @@
 
 #define LITERAL(out, text) fs_append(out, text, sizeof text - 1)
 
+enum { AHEAD = 2 };
+
 static void write_whole(fs_buffer *out, uint64_t value) {
     char digits[20], *first = digits + sizeof digits;
     do *--first = (char)('0' + value % 10);
@@ -74,6 +76,27 @@ static void write_row(fs_buffer *out, const fs_tagged *tagged, const fs_sense_na
     LITERAL(out, "}");
 }
 
+/* Names lie far apart in large tables. Each step towards them is fetched some rows before the next needs it. */
+static inline __attribute__((always_inline)) void fetch_ahead(const fs_tagged *tagged, const fs_sense_names *names,
+                                                              int64_t row) {
+    if (row + 4 * AHEAD >= tagged->document_starts[tagged->ids.count]) return;
+    const int32_t *senses = tagged->senses + row * tagged->top;
+    int32_t sense = senses[4 * AHEAD * tagged->top];
+    __builtin_prefetch(&names->sense_entries[sense]);
+    __builtin_prefetch(&names->sense_synsets[sense]);
+    __builtin_prefetch(&names->sense_keys.starts[sense]);
+    sense = senses[3 * AHEAD * tagged->top];
+    __builtin_prefetch(fs_string_at(&names->sense_keys, sense));
+    __builtin_prefetch(&names->synset_names.starts[names->sense_synsets[sense]]);
+    __builtin_prefetch(&names->entry_lemmas[names->sense_entries[sense]]);
+    __builtin_prefetch(&names->entry_pos[names->sense_entries[sense]]);
+    sense = senses[2 * AHEAD * tagged->top];
+    __builtin_prefetch(fs_string_at(&names->synset_names, names->sense_synsets[sense]));
+    __builtin_prefetch(&names->lemmas.starts[names->entry_lemmas[names->sense_entries[sense]]]);
+    sense = senses[AHEAD * tagged->top];
+    __builtin_prefetch(fs_string_at(&names->lemmas, names->entry_lemmas[names->sense_entries[sense]]));
+}
+
 void fs_write_tagged_json(const fs_tagged *tagged, const fs_sense_names *names, fs_buffer *out) {
     for (int32_t document = 0; document < tagged->ids.count; document++) {
         if (tagged->opens) {
@@ -83,6 +106,7 @@ void fs_write_tagged_json(const fs_tagged *tagged, const fs_sense_names *names, 
         }
         for (int64_t row = tagged->document_starts[document]; row < tagged->document_starts[document + 1]; row++) {
             if (row > tagged->document_starts[document]) LITERAL(out, ", ");
+            fetch_ahead(tagged, names, row);
             write_row(out, tagged, names, row);
         }
         if (tagged->closes) LITERAL(out, "]}\n");

@@ -57,14 +57,8 @@ def either(condition: NDArray[np.bool_], true: bytes, false: bytes = b"") -> Pic
 
 
 def spans_of(utf8: Bytes, byte_spans: Offsets) -> Picks:
-    """The text at ascending spans. They cut it into pieces, of which every second one is a span."""
-    pieces = Strings(utf8, np.append(byte_spans, len(utf8)).astype(np.uint32))
-    return Picks(pieces, np.arange(0, byte_spans.size, 2, dtype=np.int32))
-
-
-def excerpts(utf8: Bytes, byte_spans: Offsets) -> Strings:
-    """The same, as a list of its own."""
-    return side_by_side(len(byte_spans), spans_of(utf8, byte_spans))
+    """The text at ascending spans, without a copy."""
+    return Picks(Strings.cut(utf8, byte_spans), np.arange(0, byte_spans.size, 2, dtype=np.int32))
 
 
 def numerals(numbers: NDArray[Any]) -> Picks:

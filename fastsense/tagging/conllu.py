@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +12,6 @@ from fastsense.tagging.columns import (
     Picks,
     decimals,
     either,
-    excerpts,
     grouped,
     numerals,
     side_by_side,
@@ -27,7 +25,7 @@ from fastsense.text.blocks import Block
 from fastsense.text.tokens import Tag
 
 if TYPE_CHECKING:
-    from fastsense.text.annotated.blocks import Annotated
+    from fastsense.text.annotated.blocks import Conllu
 
 UNIVERSAL_TAGS = [{Tag.CONJ: "CCONJ", Tag.OTHER: "X"}.get(tag, tag.name) for tag in Tag]
 _OURS = re.compile(r"(Sense|Synset|SenseScore|SenseWords)\d*=")
@@ -35,10 +33,10 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p", "\t": "\\t", "\n": "\\n", "\
 
 
 def conllu(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterator[bytes]:
-    from fastsense.text.annotated.blocks import Annotated  # tagging a sentence must start fast
+    from fastsense.text.annotated.blocks import Conllu  # tagging a sentence must start fast
 
     def render(tagged: Tagged) -> bytes:
-        if isinstance(tagged.documents, Annotated) and tagged.documents.form == "conllu":
+        if isinstance(tagged.documents, Conllu):
             return _added_to(tagged.documents, tagged)
         return _from_analysis(tagged)
 
@@ -77,35 +75,30 @@ def _attributes(tagged: Tagged) -> Strings:
     return side_by_side(rows, *columns, spread(extents, long, rows))
 
 
-def _added_to(documents: "Annotated", tagged: Tagged) -> bytes:
+def _added_to(documents: "Conllu", tagged: Tagged) -> bytes:
     """The file's own lines. Senses from an earlier run give way."""
-    lines = list(chain.from_iterable(each.lines or () for each in documents.originals))
-    if "Sense=" in "".join(lines):
-        lines = list(map(_without_senses, lines))
-    counts = [sum(map(len, each.sentences)) for each in documents.originals]
-    word_lines = np.arange(sum(counts)) + np.repeat(np.arange(len(counts)), counts)
+    text, spans = np.frombuffer(documents.lines.text, np.uint8), documents.lines.spans[:, 2:]
+    given, places = Strings.within(text, spans).distinct()
+    if b"Sense=" in given.data.tobytes():
+        given, merged = Strings.of(map(_without_senses, given)).distinct()
+        places = merged[places]
     words = np.searchsorted(documents.words.token_starts, tagged.positions, "right") - 1
     words, rows = np.unique(words, return_index=True)  # a word with spaces in it may have several senses
-    given, places = Strings.of(lines), word_lines[words]
-
-    # MISC ends each word's line, and "_" there means that it is empty.
-    spans = np.stack([given.starts[:-1], given.starts[1:]], axis=1).astype(np.int64)
-    ends = spans[places, 1]
-    is_empty = (given.data[ends - 1] == ord("_")) & (given.data[ends - 2] == ord("\t"))
-    spans[places[is_empty], 1] -= 1
-    added = side_by_side(len(rows), either(~is_empty, b"|"), Picks(_attributes(tagged), rows))
-    line_ends = spread(Strings.of(["\n"] * len(word_lines)), word_lines, len(lines))
-    merged = side_by_side(
-        len(lines), excerpts(given.data, spans), spread(added, places, len(lines)), line_ends
+    senses = np.full(len(spans) + 1, -1)  # the last row is for what follows the last word
+    senses[words] = rows
+    places = np.append(places, -1)
+    is_empty = places == given.find("_")
+    return written(
+        len(senses),
+        spans_of(text, np.concatenate([[0], spans.ravel(), [len(text)]])),
+        Picks(given, np.where(is_empty & (senses >= 0), -1, places)),
+        either(~is_empty & (senses >= 0), b"|"),
+        Picks(_attributes(tagged), senses),
     )
-    return merged.data.tobytes()
 
 
-def _without_senses(lines: str) -> str:
-    start, tab, misc = lines.rpartition("\t")
-    if not tab or "\n" in misc:
-        return lines
-    return start + tab + ("|".join(part for part in misc.split("|") if not _OURS.match(part)) or "_")
+def _without_senses(misc: str) -> str:
+    return "|".join(part for part in misc.split("|") if not _OURS.match(part)) or "_"
 
 
 def _from_analysis(tagged: Tagged) -> bytes:

@@ -37,10 +37,10 @@ def key(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iterato
 
 
 def _answers(tagged: Tagged) -> bytes:
-    from fastsense.text.annotated.blocks import Annotated  # tagging a sentence must start fast
+    from fastsense.text.annotated.blocks import WithInstances  # tagging a sentence must start fast
 
     documents = tagged.documents
-    if not isinstance(documents, Annotated) or documents.form == "conllu":
+    if not isinstance(documents, WithInstances):
         raise InputError(
             f"--format key answers the instances of unified WSD XML or SemCor, and the document "
             f"{str(documents.ids()[0])[:300]!r} is neither. Give only such files, or choose another format."

@@ -1,9 +1,9 @@
 """The user's text on one line, without the control characters that a terminal would obey."""
 
-import numpy as np
-
 from fastsense.strings import Strings
 from fastsense.text.blocks import Documents
+
+_UNUSUAL = bytes([*range(ord(" ")), *range(ord("~") + 1, 256)])
 
 
 def printable(text: str) -> str:
@@ -12,8 +12,7 @@ def printable(text: str) -> str:
 
 def printables(strings: Strings) -> Strings:
     """`printable` for each. Only those with bytes outside printable ASCII need a look."""
-    unusual = np.flatnonzero((strings.data < ord(" ")) | (strings.data > ord("~")))
-    doubtful = np.unique(np.searchsorted(strings.starts, unusual, "right") - 1).astype(np.int32)
+    doubtful = strings.holding(_UNUSUAL)
     texts = strings.take(doubtful)
     if "".join(texts).isprintable():
         return strings

@@ -9,7 +9,7 @@ import numpy as np
 from fastsense.arrays import Ids, Offsets, starts_of
 from fastsense.inventory.definitions import describe_all
 from fastsense.strings import Strings
-from fastsense.tagging.columns import Picks, decimals, excerpts, grouped, side_by_side, written
+from fastsense.tagging.columns import Picks, decimals, grouped, side_by_side, written
 from fastsense.tagging.printable import document_names, printables
 from fastsense.tagging.tagger import Tagged, Tagger
 from fastsense.text.blocks import Block
@@ -58,7 +58,7 @@ def _lines(tagged: Tagged) -> _Lines:
     inventory, documents, listed = tagged.inventory, tagged.documents, tagged.senses >= 0
     rows, ranks = np.nonzero(listed)
     senses = tagged.senses[listed]
-    words = printables(excerpts(documents.utf8, tagged.byte_spans))
+    words = printables(Strings.within(documents.utf8, tagged.byte_spans))
     synsets = printables(inventory.synset_names.subset(inventory.sense_synsets[senses]))
     word_widths = np.where(ranks, 0, _widths(words)[rows])
     gaps = np.maximum(WORD_COLUMN - word_widths, 0) + 1

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, TypeAlias
 
 from fastsense.errors import InputError
@@ -10,6 +10,7 @@ from fastsense.text.blocks import Block, Documents, Record, gathered
 from fastsense.text.options import INPUT_FORMATS, InputOptions
 from fastsense.text.readers import formats
 from fastsense.text.readers.files import Chunks, File, find_files, read_ahead
+from fastsense.text.readers.folders import without_companions
 from fastsense.text.readers.iterables import read_texts, read_token_lists
 from fastsense.text.readers.stream import Stream
 
@@ -81,9 +82,19 @@ def _read_paths(
     paths = list(paths)
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError("The input mixes paths with other things. Pass items that are all of one kind.")
-    files = find_files(paths)
+    files = without_companions(find_files(paths), options.input_format)
     sizes = [file.size for file in files if file.size is not None]
     return Blocks(_read_files(files, options, threads), sum(sizes) if len(sizes) == len(files) else None)
+
+
+def _with_annotated_blocks(items: Iterator[Any]) -> Iterator[Block | Record]:
+    for is_plain, run in groupby(items, lambda item: isinstance(item, Block | Record)):
+        if is_plain:
+            yield from run
+        else:
+            from fastsense.text.annotated import blocks  # tagging a sentence must start fast
+
+            yield from blocks.gathered(run)
 
 
 def _read_files(files: list[File], options: InputOptions, threads: int | None) -> Iterator[Block]:
@@ -95,11 +106,11 @@ def _read_files(files: list[File], options: InputOptions, threads: int | None) -
             unreported += used
             yield chunk
 
-    def items() -> Iterator[Block | Record]:
+    def items() -> Iterator[formats.Item]:
         for file, chunks in read_ahead(files, threads):
             stream = Stream(file.name, counted(chunks), options.encoding, alone=len(files) == 1)
             yield from formats.read(file.plain_name, stream, options)
 
-    for block in gathered(items(), options.pretokenized):
+    for block in gathered(_with_annotated_blocks(items()), options.pretokenized):
         block.size, unreported = unreported, 0
         yield block

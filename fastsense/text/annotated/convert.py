@@ -41,7 +41,7 @@ def to_labelled(documents: Iterable[Document], inventory: Inventory) -> Labelled
             headers.append((document.id, document.source, document.synset))
             yield document
 
-    words = Words(noted())
+    words = Words.of(noted())
     positions = words.token_starts[instance_words]
     analysis = Analyzer(inventory).analyze(replace(words.tokens, given=words.given(inventory)))
     analysis = replace(analysis, tokens=words.tokens)

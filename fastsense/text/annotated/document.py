@@ -25,7 +25,6 @@ class Word(NamedTuple):
     id: str = ""  # not empty if the word is an instance: one whose sense is given or asked for
     keys: tuple[str, ...] = ()  # its right senses
     is_name: bool = False  # SemCor labels a name with a class, such as person, in place of its own lemma
-    penn: str = ""  # the file's Penn Treebank tag
 
 
 class Source(IntEnum):
@@ -42,6 +41,7 @@ class Document(NamedTuple):
     source: Source = Source.OTHER
     synset: int = -1  # for a gloss, its synset's place in WordNet 3.0: nouns, verbs, adjectives, adverbs
     continues: bool = False  # whether this is a piece of a long document, and not the last
-    # CoNLL-U as it was: for each word, all that follows the last word's line up to the end of its own.
-    # A document's last piece has one more item, with the rest.
-    lines: list[str] | None = None
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.sentences))

@@ -32,8 +32,9 @@ def open_stream(path: Path) -> Stream:
     return Stream(as_file(path).name, read_chunks(path), "utf-8", alone=True)
 
 
-def passages(stream: Stream) -> Iterator[tuple[int, str]]:
+def passages(stream: Stream) -> Iterator[tuple[int, bytes]]:
     """Runs of whole lines that end with LF, and the number of the first line of each."""
     while len(stream.window()):
         excerpt = stream.take_whole(paragraphs=False) or stream.take_line()
-        yield excerpt.line, excerpt.checked().tobytes().decode().replace("\r\n", "\n").replace("\r", "\n")
+        text = excerpt.checked().tobytes()
+        yield excerpt.line, text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text

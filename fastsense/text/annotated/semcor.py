@@ -37,7 +37,7 @@ def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Docu
     sentence: list[Word] | None = None
     name, number = "", 0
     for _, text in passages(stream):
-        for element, attributes, content in _ELEMENT.findall(text):
+        for element, attributes, content in _ELEMENT.findall(text.decode()):
             if element == "context":
                 name = dict(_ATTRIBUTE.findall(attributes)).get("filename", Path(stream.name).name)
                 collector.open(Document(name, [], Source.SEMCOR))
@@ -52,7 +52,7 @@ def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Docu
                 word = _word(element, attributes, content)
                 if word.keys:
                     instance = f"{name}.s{number:03}.t{len(sentence):03}"
-                    word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name, word.penn)
+                    word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name)
                 sentence.append(word)
         yield from collector.take(len(text))
     if not collector.opened:
@@ -76,4 +76,4 @@ def _word(element: str, attributes: str, content: str) -> Word:
         tag = Tag.PART  # in "going to" and the like, it has the tag of the word before
     elif not keys and tag is Tag.VERB and text.lower() in AUXILIARIES:
         tag = Tag.AUX  # the annotators labelled every main verb
-    return Word(text, tag, lemma, "", keys, is_name, penn)
+    return Word(text, tag, lemma, "", keys, is_name)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from xml.parsers import expat
@@ -18,7 +19,7 @@ from fastsense.text.tokens import Tag
 
 MAX_DEPTH = 32  # the format itself nests four deep
 MAX_IDS_KEPT = 1 << 18  # to find repeats, where memory must stay bounded
-_PARENTS = {"sentence": "text", "wf": "sentence", "instance": "sentence"}
+_PARENTS = {"text": None, "sentence": "text", "wf": "sentence", "instance": "sentence"}
 
 
 def set_name(path: Path) -> str:
@@ -63,7 +64,7 @@ def read_with_keys(path: Path, key_path: Path | None = None) -> Iterator[Documen
 class _Parser:
     def __init__(self, collector: Collector, encoding: str | None) -> None:
         self.collector, self.path = collector, collector.name
-        self.open_elements: list[str] = []
+        self.parents: list[str | None] = [None]  # for each open element, the nearest that the format knows
         self.attributes: dict[str, str] = {}  # of the word that is open
         self.characters: list[str] = []
         self.sentence: list[Word] = []
@@ -102,57 +103,64 @@ class _Parser:
         raise self.fault(f"it declares the entity {name}, and those are not read. Write its text out.")
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self.open_elements) >= MAX_DEPTH:
+        parent = self.parents[-1]
+        if len(self.parents) > MAX_DEPTH:
             raise self.fault(f"elements nest more than {MAX_DEPTH} deep. Is this unified WSD XML?")
-        if name == "text" or name in _PARENTS:
-            parent = next((e for e in reversed(self.open_elements) if e == "text" or e in _PARENTS), None)
-            if parent != _PARENTS.get(name):
-                raise self.fault(f"<{name}> belongs directly in <{_PARENTS.get(name, 'corpus')}>.")
-        self.open_elements.append(name)
-        if name == "text":
-            self.collector.open(Document(attributes.get("id", f"d{self.collector.opened:03}"), []))
+        if name not in _PARENTS:
+            self.parents.append(parent)
+            return
+        if parent != _PARENTS[name]:
+            raise self.fault(f"<{name}> belongs directly in <{_PARENTS[name] or 'corpus'}>.")
+        self.parents.append(name)
+        if parent == "sentence":
+            self.add_bare_words()
+            self.attributes = attributes
         elif name == "sentence":
             self.characters.clear()
             self.sentence = self.collector.new_sentence()
-        elif name in _PARENTS:
-            self.add_bare_words()
-            self.attributes = attributes
+        else:
+            self.collector.open(Document(attributes.get("id", f"d{self.collector.opened:03}"), []))
 
     def end(self, name: str) -> None:
-        self.open_elements.pop()
-        if name == "text":
-            self.collector.close()
+        self.parents.pop()
+        if name in ("wf", "instance"):
+            self.add_word(name == "instance")
         elif name == "sentence":
             self.add_bare_words()
-        elif name in _PARENTS:
-            self.add_word(name == "instance")
-
-    def take_text(self) -> list[str]:
-        parts = "".join(self.characters).split()
-        self.characters.clear()
-        return parts
+        elif name == "text":
+            self.collector.close()
 
     def add_bare_words(self) -> None:
         """Task 7 leaves all but its targets as plain text."""
-        self.sentence.extend(map(Word, self.take_text()))
+        if texts := "".join(self.characters).split():
+            self.sentence.extend(map(Word, texts))
+        self.characters.clear()
 
     def add_word(self, is_instance: bool) -> None:
-        text = " ".join(self.take_text())
-        instance = self.attributes.get("id", "").strip() if is_instance else ""
+        attribute = self.attributes.get
+        word = _word("".join(self.characters), attribute("pos", ""), attribute("lemma", ""), is_instance)
+        self.characters.clear()
         if is_instance:
-            if not instance or not text:
+            instance = attribute("id", "").strip()
+            if not instance or not word.text:
                 raise self.fault("an <instance> needs an id and a word.")
             if instance in self.instance_ids:
                 raise self.fault(f"two instances have the id {instance!r}. Give each its own.")
             self.instance_ids.add(instance)
-        pos = self.attributes.get("pos", "").strip()
-        tag = tag_named(pos) if pos else None
-        if is_instance and tag is Tag.PROPN:
-            tag = Tag.NOUN  # so that its own lemma counts, with all its senses
-        elif not is_instance and _is_undecided(text, tag):
-            tag = None
-        if text:
-            self.sentence.append(Word(text, tag, self.attributes.get("lemma", ""), instance))
+            word = Word(word.text, word.tag, word.lemma, instance)
+        if word.text:
+            self.sentence.append(word)
+
+
+@lru_cache(1 << 16)
+def _word(content: str, pos: str, lemma: str, is_instance: bool) -> Word:
+    text = " ".join(content.split())
+    tag = tag_named(pos.strip()) if pos.strip() else None
+    if is_instance and tag is Tag.PROPN:
+        tag = Tag.NOUN  # so that its own lemma counts, with all its senses
+    elif not is_instance and _is_undecided(text, tag):
+        tag = None
+    return Word(text, tag, lemma)
 
 
 def _is_undecided(text: str, tag: Tag | None) -> bool:

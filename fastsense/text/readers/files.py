@@ -30,6 +30,7 @@ Chunks: TypeAlias = Iterator[tuple[bytes, int]]
 class File:
     path: Path | None  # None for standard input
     size: int | None  # None for a pipe
+    folder: Path | None = None  # the one that the user named, if the file was found there
 
     @property
     def name(self) -> str:
@@ -105,7 +106,7 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[File]:
         try:
             if not os.fspath(given) or "\0" in os.fspath(given):
                 raise unreadable(repr(given), "it is not a path")
-            found = [File(None, None)] if os.fspath(given) == "-" else list(_walk(Path(given), ()))
+            found = [File(None, None)] if os.fspath(given) == "-" else list(_walk(Path(given), Path(given)))
         except OSError as error:
             raise unreadable(str(error.filename)[:300], error.strerror) from error
         if not found:
@@ -114,15 +115,15 @@ def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[File]:
     return files
 
 
-def _walk(path: Path, above: tuple[tuple[int, int], ...]) -> Iterator[File]:
+def _walk(path: Path, root: Path, above: tuple[tuple[int, int], ...] = ()) -> Iterator[File]:
     status = path.stat()
     if not stat.S_ISDIR(status.st_mode):
         if not os.access(path, os.R_OK):
             raise unreadable(path, "Permission denied")
-        yield File(path, status.st_size if stat.S_ISREG(status.st_mode) else None)
+        yield File(path, status.st_size if stat.S_ISREG(status.st_mode) else None, root if above else None)
     elif above and storage.is_model_folder(path):
         return  # as in `train . -o model`
     elif (identity := (status.st_dev, status.st_ino)) not in above:  # a link may lead back up
         for child in sorted(path.iterdir(), key=lambda child: child.name):
             if not child.name.startswith(".") and not child.name.lower().endswith(KEY_FILE_ENDING):
-                yield from _walk(child, (*above, identity))
+                yield from _walk(child, root, (*above, identity))

@@ -3,12 +3,18 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeAlias
 
 from fastsense.errors import InputError
 from fastsense.text.blocks import Block, Record
 from fastsense.text.options import ANNOTATED_FORMATS, InputOptions
 from fastsense.text.readers import json_lines, plain, tables, wikiextractor, wikipedia
 from fastsense.text.readers.stream import Stream
+
+if TYPE_CHECKING:
+    from fastsense.text.annotated.blocks import Original
+
+Item: TypeAlias = "Block | Record | Original"
 
 READERS: dict[str, Callable[[Stream, InputOptions], Iterator[Block | Record]]] = {
     "text": plain.read,
@@ -38,11 +44,15 @@ BEGINNING = re.compile(
 )
 
 
-def read(plain_name: str, stream: Stream, options: InputOptions) -> Iterator[Block | Record]:
-    ending = os.path.splitext(plain_name)[1]  # noqa: PTH122 (a folder may hold a million files)
-    name = options.input_format or ENDINGS.get(ending)
-    if not name and (named := NAMES.fullmatch(plain_name)):
-        name = named.lastgroup
+def named_form(plain_name: str) -> str | None:
+    """The form that a file's name shows."""
+    if named := NAMES.fullmatch(plain_name):
+        return named.lastgroup
+    return ENDINGS.get(os.path.splitext(plain_name)[1])  # noqa: PTH122 (a folder may hold a million files)
+
+
+def read(plain_name: str, stream: Stream, options: InputOptions) -> Iterator[Item]:
+    name = options.input_format or named_form(plain_name)
     if not name:
         beginning = BEGINNING.match(stream.window()[:BEGINNING_BYTES].tobytes())
         name = beginning and beginning.lastgroup

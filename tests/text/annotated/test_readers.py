@@ -7,6 +7,8 @@ from fastsense.text.annotated import conllu, semcor, unified
 from fastsense.text.annotated.document import Source, Word
 from fastsense.text.annotated.files import open_stream
 from fastsense.text.annotated.keys import read_keys
+from fastsense.text.annotated.words import NO_TAG
+from fastsense.text.sources import InputOptions, read_blocks
 from fastsense.text.tokens import Tag
 
 CONLLU = """\
@@ -29,6 +31,7 @@ AS_SAVED = {
     "bom": lambda text: "\ufeff" + text,
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "no last newline": str.rstrip,
+    "padded lines": lambda text: text.replace("\n", " \t\n "),
     "empty lines": lambda text: text.replace("\n", "\n\n"),
 }
 
@@ -54,7 +57,7 @@ def test_semcor_words(save, semcor_text):
         ("banks", Tag.NOUN),
         ("''", Tag.PUNCT),
     ]
-    assert (first[1].is_name, first[1].penn) == (True, "NNP")
+    assert first[1].is_name
     assert first[4].keys == ("bank%1:14:00::", "bank%1:06:00::")
     assert (second[1].text, second[1].tag) == ("is", Tag.VERB)
 
@@ -67,24 +70,19 @@ def test_semcor_refuses_other_files(tmp_path, text):
 
 
 def test_conllu(save):
-    first, second = conllu.read_stream(open_stream(save("a.conllu", CONLLU)))
-    assert first.id == "first" and second.id.endswith("a.conllu:2")
-    assert [[word[:3] for word in sentence] for sentence in first.sentences] == [
-        [
-            ("Dogs", Tag.NOUN, "dog"),
-            ("do", Tag.AUX, "do"),
-            ("n't", Tag.PART, "not"),
-            ("sing", Tag.VERB, "sing"),
-        ],
-        [("#", None, "")],
-    ]
-    assert second.sentences == [[Word("Café", Tag.PROPN, "Café", penn="NNP")]]
+    [block] = read_blocks(save("a.conllu", CONLLU), InputOptions())
+    documents = block.read()
+    assert documents.ids()[0] == "first" and documents.ids()[1].endswith("a.conllu:2")
+    assert documents.texts() == ["Dogs do n't sing\n#\n", "Café\n"]
+    (_, tags, lemmas), kinds = documents.words.kinds, documents.words.word_kinds
+    assert tags[kinds].tolist() == [Tag.NOUN, Tag.AUX, Tag.PART, Tag.VERB, NO_TAG, Tag.PROPN]
+    assert lemmas.take(kinds) == ["dog", "do", "not", "sing", "", "Café"]
 
 
 def test_conllu_with_spaces_for_tabs_names_the_line(tmp_path):
     (tmp_path / "a.conllu").write_text(CONLLU.replace("\t", " "))
     with pytest.raises(InputError, match=r"line 3: .*tab"):
-        list(conllu.read_stream(open_stream(tmp_path / "a.conllu")))
+        list(conllu.read_stream(open_stream(tmp_path / "a.conllu"), 99))
 
 
 def test_key_files(save):

@@ -10,6 +10,7 @@ import pytest
 from fastsense.errors import InputError, SettingsError
 from fastsense.text.options import ANNOTATED_FORMATS
 from fastsense.text.readers import files, formats
+from fastsense.text.readers.folders import without_companions
 from fastsense.text.sources import INPUT_FORMATS, InputOptions, read_blocks
 
 RECORD = b'{"id": 1, "text": "One."}\n'
@@ -38,6 +39,37 @@ def test_a_folder_is_read_in_order_without_hidden_files(read, save, tmp_path):
     assert [text for _, text in read(tmp_path)] == ["a/z.txt", "b.txt", ""]
     assert read(tmp_path, documents="line")[1] == (f"{tmp_path}/b.txt:1", "b.txt")
     assert len(list(read_blocks(tmp_path, InputOptions()))) == 1
+
+
+NOTES = ["README.semcor3.0", "LICENSE", "INSTALL", "sub/Readme.md", "COPYING.txt"]
+
+
+@pytest.mark.parametrize(
+    ("names", "options", "kept", "reported"),
+    [
+        (["a/br-a01", *NOTES], {}, 1, None),
+        (["a.conllu", "b.data.xml.gz", "a.txt", "stats.xml", *NOTES], {}, 2, "2 files"),
+        (["a.jsonl", "b.txt", "license.csv", *NOTES], {}, 3, None),
+        (["AA/wiki_00", *NOTES], {}, 1, None),
+        (["enwiki-20240101-pages-articles1.xml-p1p41242.bz2", *NOTES], {}, 1, None),
+        (["a.conll", *NOTES], {"input_format": "conllu"}, 1, None),
+        (["a.conllu", "b.conll", *NOTES], {"input_format": "conllu"}, 2, None),
+        (["a.txt", *NOTES], {}, 6, None),
+        (["a.conllu", *NOTES], {"input_format": "text"}, 6, None),
+        (["README"], {"input_format": "jsonl"}, 1, None),
+    ],
+)
+def test_a_data_sets_own_notes_are_not_its_text(save, tmp_path, caplog, names, options, kept, reported):
+    paths = [save(name, "") for name in names]
+    found = without_companions(files.find_files([tmp_path]), options.get("input_format"))
+    assert {file.path for file in found} == set(paths[:kept])
+    assert reported in caplog.text if reported else not caplog.text
+    assert len(without_companions(files.find_files(paths), None)) == len(paths)
+
+
+def test_each_folder_decides_for_itself(read, save, tmp_path):
+    save("data/a.jsonl", RECORD), save("data/README", "No."), save("texts/README", "Yes.")
+    assert [text for _, text in read([tmp_path / "data", tmp_path / "texts"])] == ["One.", "Yes."]
 
 
 def test_a_name_that_is_not_utf8_still_gives_an_id(read, save, tmp_path):
