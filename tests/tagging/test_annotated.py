@@ -116,6 +116,21 @@ def test_spans_count_in_the_words_joined_by_spaces(tag):
     ]
 
 
+def test_the_first_word_of_each_document_starts_at_0(tag):
+    document = "# newdoc\n1\tcafés\tcafe\tNOUN\t_\t_\t_\t_\t_\t_\n\n"
+    found = senses(tag("-", "--format=jsonl", stdin=f"# newdoc\n{document}{document}# newdoc\n{document}"))
+    spans = [[(sense["start"], sense["end"]) for sense in each] for each in found]
+    assert spans == [[], [(0, 5)], [(0, 5)], [], [(0, 5)]]
+
+
+def test_files_that_share_a_block_give_what_they_give_alone(tag, tmp_path):
+    paths = [tmp_path / f"{copy}{name}" for name in FILES for copy in "ab"]
+    for path in paths:
+        path.write_text(FILES[path.name[1:]])
+    assert len(list(read_blocks(paths, InputOptions()))) == 2
+    assert tag(*paths, "--format=jsonl") == "".join(tag(path, "--format=jsonl") for path in paths)
+
+
 def test_key_output_answers_the_instances_in_a_folder(tag, unified_file, tmp_path_factory):
     tmp_path = tmp_path_factory.mktemp("output")
     tag(unified_file.parent, "-o", tmp_path / "mine.key")

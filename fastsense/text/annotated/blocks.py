@@ -46,7 +46,9 @@ class Annotated(Documents):
         if not spans:
             return self.words.tokens
         byte_spans = self.words.byte_spans(self.byte_starts)
-        characters = native.character_spans(self.utf8, self.bounds, byte_spans, self.offset)
+        # Without their last line breaks, or a document's end would claim the start of the next one.
+        apart = self.bounds[self.bounds[:, 1] > self.bounds[:, 0]] - [0, 1]
+        characters = native.character_spans(self.utf8, apart, byte_spans, self.offset)
         return replace(self.words.tokens, spans=characters, byte_spans=byte_spans)
 
 
