@@ -25,8 +25,12 @@ def available() -> list[Isa]:
 
 def active() -> Isa:
     """The widest variant that this machine runs correctly, or the one that `FASTSENSE_ISA` names."""
+    return _chosen(os.environ.get("FASTSENSE_ISA", "").lower())
+
+
+@cache
+def _chosen(forced: str) -> Isa:
     choices = {isa.name.lower(): isa for isa in available()}
-    forced = os.environ.get("FASTSENSE_ISA", "").lower()
     if forced and forced not in choices:
         raise SettingsError(f"FASTSENSE_ISA is {forced!r}, but this machine runs: {', '.join(choices)}.")
     if forced:
@@ -34,7 +38,6 @@ def active() -> Isa:
     return next(filter(_agrees_with_baseline, reversed(choices.values())))
 
 
-@cache
 def _agrees_with_baseline(isa: Isa) -> bool:
     """Guards against a compiler or an emulator that gets a variant wrong."""
     return isa == Isa.BASELINE or bool(abs(_tiny_update(isa) - _tiny_update(Isa.BASELINE)).max() < 1e-4)

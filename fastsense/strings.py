@@ -15,9 +15,14 @@ from fastsense.errors import InputError
 MAX_BYTES = 2**32 - 1
 
 
-def _starts(sizes: NDArray[np.integer]) -> NDArray[np.uint32]:
-    if sizes.sum(dtype=np.int64) > MAX_BYTES:
+def _fitting(size: int) -> int:
+    if size > MAX_BYTES:
         raise InputError("The distinct words take more than 4 GB. Is the input text?")
+    return size
+
+
+def _starts(sizes: NDArray[np.integer]) -> NDArray[np.uint32]:
+    _fitting(int(sizes.sum(dtype=np.int64)))
     starts = np.zeros(len(sizes) + 1, np.uint32)
     np.cumsum(sizes, out=starts[1:])
     return starts
@@ -76,20 +81,14 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         return iter(self.take(np.arange(len(self))))
 
-    def _checked(self, positions: ArrayLike) -> Ids:
-        wanted = np.ascontiguousarray(positions, np.int32)
-        if wanted.size and (wanted.min() < 0 or wanted.max() >= len(self)):
-            raise IndexError("string position out of range")
-        return wanted
-
     def take(self, positions: ArrayLike) -> list[str]:
-        return native.decode(self, self._checked(positions))
+        return native.decode(self, np.ascontiguousarray(positions, np.int32))
 
     def subset(self, positions: ArrayLike) -> "Strings":
         """The strings at these positions, which may repeat and come in any order."""
-        wanted = self._checked(positions)
-        starts = _starts(self.starts[wanted + 1] - self.starts[wanted])
-        data = np.empty(starts[-1], np.uint8)
+        wanted = np.ascontiguousarray(positions, np.int32)
+        starts = np.empty(len(wanted) + 1, np.uint32)
+        data = np.empty(_fitting(native.measure(self, wanted, starts)), np.uint8)
         native.gather(self, wanted, data)
         return Strings(data, starts)
 

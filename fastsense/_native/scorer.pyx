@@ -154,6 +154,6 @@ def score(int isa, scorer, analysis, rows, candidates):
 def agree(tokens, candidates, float pull, int64_t sense_count, float[::1] probabilities):
     cdef const int64_t[::1] document_starts = tokens.document_starts, sentence_starts = tokens.sentence_starts
     cdef fs_candidates listed = viewed(candidates)
-    cdef float[::1] totals = np.zeros(sense_count, np.float32)
+    cdef float[::1] totals = np.empty(sense_count, np.float32)
     with nogil:
         fs_agree(&document_starts[0], &sentence_starts[0], &listed, pull, &totals[0], &probabilities[0])

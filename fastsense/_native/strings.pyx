@@ -58,6 +58,26 @@ def add(strings, int32_t count, wanted, int32_t[::1] positions):
     return count
 
 
+cdef check(const fs_strings *view, const int32_t[::1] positions):
+    cdef Py_ssize_t at
+    for at in range(positions.shape[0]):
+        if positions[at] < 0 or positions[at] >= view.count:
+            raise IndexError("string position out of range")
+
+
+def measure(strings, const int32_t[::1] positions, uint32_t[::1] starts):
+    """Writes where these strings start if they are laid end to end, and returns their whole size."""
+    cdef fs_strings view = listed(strings)
+    cdef Py_ssize_t at, size = 0
+    check(&view, positions)
+    starts[0] = 0
+    with nogil:
+        for at in range(positions.shape[0]):
+            size += view.starts[positions[at] + 1] - view.starts[positions[at]]
+            starts[at + 1] = <uint32_t>size
+    return size
+
+
 def gather(strings, const int32_t[::1] positions, uint8_t[::1] data):
     cdef fs_strings view = listed(strings)
     with nogil:
@@ -67,6 +87,7 @@ def gather(strings, const int32_t[::1] positions, uint8_t[::1] data):
 def decode(strings, const int32_t[::1] positions):
     cdef fs_strings view = listed(strings)
     cdef int32_t at
+    check(&view, positions)
     return [
         PyUnicode_DecodeUTF8(
             <const char *>view.bytes + view.starts[at], view.starts[at + 1] - view.starts[at], "replace"

@@ -51,7 +51,7 @@ def test_a_variant_that_disagrees_is_not_chosen(monkeypatch):
     assert isa.active() == max(isa.available())
     update = block.update
     monkeypatch.setattr(block, "update", lambda variant, *rest: variant or update(variant, *rest))
-    monkeypatch.setattr(isa, "_agrees_with_baseline", isa._agrees_with_baseline.__wrapped__)
+    monkeypatch.setattr(isa, "_chosen", isa._chosen.__wrapped__)
     assert isa.active() == isa.Isa.BASELINE
 
 

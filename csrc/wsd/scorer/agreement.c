@@ -6,10 +6,10 @@ static void agree(const fs_candidates *candidates, int64_t first, int64_t end, f
                   float *probabilities) {
     const int64_t *starts = candidates->starts;
     const int32_t *senses = candidates->senses;
+    for (int64_t at = starts[first]; at < starts[end]; at++) totals[senses[at]] = 0;
     for (int64_t at = starts[first]; at < starts[end]; at++) totals[senses[at]] += probabilities[at];
     for (int64_t at = starts[first]; at < starts[end]; at++)
         probabilities[at] *= sqrtf(sqrtf(1 + pull * (totals[senses[at]] - probabilities[at])));
-    for (int64_t at = starts[first]; at < starts[end]; at++) totals[senses[at]] = 0;
     for (int64_t target = first; target < end; target++)
         fs_normalise(probabilities + starts[target], starts[target + 1] - starts[target]);
 }

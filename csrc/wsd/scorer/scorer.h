@@ -92,7 +92,7 @@ FS_DECLARE_VARIANTS(int, fs_score,
                      const fs_candidates *candidates, float *probabilities));
 
 /* One sense per discourse: multiplies each probability by the fourth root of 1 + pull * the probabilities of
- * the same sense elsewhere in its document, and normalises. `totals` is a zero for each sense, and is left so. */
+ * the same sense elsewhere in its document, and normalises. `totals` is scratch space with a place for each sense. */
 void fs_agree(const int64_t *document_starts, const int64_t *sentence_starts, const fs_candidates *candidates,
               float pull, float *totals, float *probabilities);
 
