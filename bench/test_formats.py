@@ -23,10 +23,13 @@ def articles(wikipedia):
 
 
 @pytest.fixture(scope="module")
-def tag(articles):
-    """Tags a source with a small model, whose speed leaves the formats' share of the time at its largest."""
-    model = fastsense.train([each["text"] for each in articles[:300]], dim=32, epochs=1, sense_epochs=0)
+def model(articles):
+    """A small one, whose speed leaves the formats' share of the time at its largest."""
+    return fastsense.train([each["text"] for each in articles[:300]], dim=32, epochs=1, sense_epochs=0)
 
+
+@pytest.fixture(scope="module")
+def tag(model):
     def tag(source, form="jsonl", top=1):
         return FORMATS[form](model.tagger("s2c", top=top), read_blocks(source, InputOptions()), THREADS)
 
@@ -64,10 +67,19 @@ def test_input_beside_json_lines(race, report, tag, articles, records, tmp_path_
     [("conllu", 1, b"Sense="), ("html", PAGE_TOP, b'data-senses="'), ("table", 1, b".n.")],
 )
 def test_output_beside_json_lines(race, report, tag, records, form, top, mark):
-    path = records(300)
+    path = records()
     seconds, _ = race(lambda: drain(tag(path, form, top)), lambda: drain(tag(path, "jsonl", top)), rounds=3)
     report(tokens_per_second=count_tokens(path) / seconds)
     assert sum(chunk.count(mark) for chunk in tag(path, form, top)) > 0.1 * count_tokens(path)
+
+
+def test_python_objects_beside_json_lines(race, report, model, tag, articles):
+    texts = [each["text"] for each in articles]
+    seconds, _ = race(lambda: drain(model.tag_many(texts, "s2c", threads=THREADS)), lambda: drain(tag(texts)))
+    report(tokens_per_second=count_tokens(texts) / seconds)
+    assert sum(map(len, model.tag_many(texts, "s2c"))) == sum(
+        chunk.count(b'"lemma": ') for chunk in tag(texts)
+    )
 
 
 def test_conllu_in_and_out_beside_the_conllu_package(race, report, tag, records, tmp_path):

@@ -1,5 +1,6 @@
 """Reading: from each form of input to an encoded corpus, beside gensim and NLTK."""
 
+import bz2
 import csv
 import gzip
 import json
@@ -98,11 +99,19 @@ def test_one_sentence_texts_beside_a_file(race, encode, sentences, tmp_path):
     assert len(encode(sentences).document_starts) == len(sentences) + 1
 
 
-def test_dump_beside_gensim(race, encode):
+def test_dump_beside_gensim(race, report, encode, tmp_path):
+    """gensim's sample of a real dump, 106 articles, four times over in a multistream file."""
     from gensim.corpora import WikiCorpus
     from gensim.test.utils import datapath
 
-    path = datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")
-    peer = WikiCorpus(path, processes=THREADS, dictionary={}, article_min_tokens=0)
-    race(lambda: encode(path), lambda: list(peer.get_texts()), rounds=3)
-    assert len(encode(path).document_starts) > 100
+    with bz2.open(datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")) as file:
+        xml = file.read()
+    start, end = xml.index(b"<page>"), xml.rindex(b"</mediawiki>")
+    head, pages, tail = map(bz2.compress, (xml[:start], xml[start:end], xml[end:]))
+    path = tmp_path / "dump.xml.bz2"
+    path.write_bytes(head + pages * 4 + tail)
+    peer = WikiCorpus(str(path), processes=THREADS, dictionary={}, article_min_tokens=0)
+    seconds, _ = race(lambda: encode(path), lambda: list(peer.get_texts()), rounds=3)
+    tokens = encode(path)
+    report(tokens_per_second=len(tokens) / seconds)
+    assert len(tokens.document_starts) == 4 * 106 + 1
