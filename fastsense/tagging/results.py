@@ -4,17 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from fastsense._native.results import named_tuples
 from fastsense.arrays import Floats, Ids, starts_of
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
 from fastsense.strings import Strings
-from fastsense.tagging.columns import spans_of
+from fastsense.tagging.columns import Picks, spans_of
 from fastsense.tagging.tagger import Tagged
 
-SHARING_ROWS = 2**14  # with fewer, finding the repeats costs more than it saves
-_LETTERS = np.array(list(POS_LETTERS), object)
+_LETTERS = Strings.of(POS_LETTERS)
 
 
 class Alternative(NamedTuple):
@@ -54,32 +51,21 @@ def senses_of(tagged: Tagged) -> list[Sense]:
     """One for each row. They are made a column at a time, which keeps the loops out of Python."""
     inventory, best = tagged.inventory, tagged.senses[:, 0]
     entries = inventory.sense_entries[best]
-    pieces, words = spans_of(tagged.documents.utf8, tagged.byte_spans)
     return named_tuples(
         Sense,
-        *tagged.spans.T.tolist(),
-        pieces.take(words),
-        _shared(inventory.lemmas, inventory.entry_lemmas[entries]),
-        _LETTERS[inventory.entry_pos[entries]].tolist(),
+        len(best),
+        *tagged.spans.T,
+        spans_of(tagged.documents.utf8, tagged.byte_spans),
+        Picks(inventory.lemmas, inventory.entry_lemmas[entries]),
+        Picks(_LETTERS, inventory.entry_pos[entries]),
         *_choice_columns(inventory, best, tagged.scores[:, 0]),
         _alternatives(tagged),
     )
 
 
-def _shared(strings: Strings, positions: Ids) -> list[str]:
-    """The same as `take`, but a string that repeats is made once."""
-    if len(positions) < SHARING_ROWS:
-        return strings.take(positions)
-    distinct = np.flatnonzero(np.bincount(positions))
-    made = np.empty(distinct[-1] + 1, object)
-    made[distinct] = strings.take(distinct)
-    texts: list[str] = made[positions].tolist()
-    return texts
-
-
-def _choice_columns(inventory: Inventory, senses: Ids, scores: Floats) -> tuple[list[Any], ...]:
-    synsets = _shared(inventory.synset_names, inventory.sense_synsets[senses])
-    return _shared(inventory.sense_keys, senses), synsets, scores.tolist()
+def _choice_columns(inventory: Inventory, senses: Ids, scores: Floats) -> tuple[Picks, Picks, Floats]:
+    synsets = Picks(inventory.synset_names, inventory.sense_synsets[senses])
+    return Picks(inventory.sense_keys, senses), synsets, scores
 
 
 def _alternatives(tagged: Tagged) -> list[tuple[Alternative, ...]]:
@@ -87,10 +73,10 @@ def _alternatives(tagged: Tagged) -> list[tuple[Alternative, ...]]:
     if not senses.size:
         return [()] * len(senses)
     listed = senses >= 0
-    flat = tuple(
-        named_tuples(Alternative, *_choice_columns(tagged.inventory, senses[listed], scores[listed]))
-    )
-    return [flat[start:end] for start, end in pairwise(starts_of(listed.sum(axis=1)).tolist())]
+    starts = starts_of(listed.sum(axis=1)).tolist()
+    columns = _choice_columns(tagged.inventory, senses[listed], scores[listed])
+    flat = tuple(named_tuples(Alternative, starts[-1], *columns))
+    return [flat[start:end] for start, end in pairwise(starts)]
 
 
 def by_document(blocks: Iterable[Tagged]) -> Iterator[list[Sense]]:

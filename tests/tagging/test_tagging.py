@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import fastsense
 from fastsense.inventory.definitions import describe
-from fastsense.tagging import results
 from fastsense.tagging.formats import json_lines, table
 from fastsense.text.blocks import BLOCK_BYTES
 from fastsense.text.sources import read_texts
@@ -166,10 +165,10 @@ def test_the_table_is_what_a_loop_would_write(small_model, news, monkeypatch, to
     assert written(table, small_model, texts, top=top) == "\n".join([*expected, ""])
 
 
-def test_many_results_equal_few(small_model, news, monkeypatch):
+def test_many_results_equal_few(small_model, news):
+    """Many share their strings."""
     few = list(small_model.tag_many(news[:5], top=2))
-    monkeypatch.setattr(results, "SHARING_ROWS", 1)
-    assert list(small_model.tag_many(news[:5], top=2)) == few
+    assert list(small_model.tag_many(news[:5] * 60, top=2)) == few * 60
     assert hash(few[0][0]) == hash(tuple(few[0][0]))
 
 
