@@ -47,7 +47,8 @@ class Annotated(Documents):
             return self.words.tokens
         byte_spans = self.words.byte_spans(self.byte_starts)
         # Without their last line breaks, or a document's end would claim the start of the next one.
-        apart = self.bounds[self.bounds[:, 1] > self.bounds[:, 0]] - [0, 1]
+        apart = self.bounds[self.bounds[:, 1] > self.bounds[:, 0]]
+        apart[:, 1] -= 1
         characters = native.character_spans(self.utf8, apart, byte_spans, self.offset)
         return replace(self.words.tokens, spans=characters, byte_spans=byte_spans)
 

@@ -13,7 +13,8 @@ from fastsense.text.annotated.tagsets import AUXILIARIES, tag_named, tag_of_key
 from fastsense.text.readers.stream import Stream
 from fastsense.text.tokens import Tag
 
-_ELEMENT = re.compile(r"<(wf|punc|s|context)\b([^<>]*)>([^<\r\n]*)")
+_DIVISION = re.compile(r"<(s|context)\b([^<>]*)>")
+_WORD = re.compile(r"<(?:wf|punc)\b[^<>]*>[^<\r\n]*")
 _ATTRIBUTE = re.compile(r'\b(\w+)="?([^\s"]*)')
 
 # Every tenth of the 186 fully labelled documents in order of name, so that all genres are among them.
@@ -37,23 +38,22 @@ def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Docu
     sentence: list[Word] | None = None
     name, number = "", 0
     for _, text in passages(stream):
-        for element, attributes, content in _ELEMENT.findall(text.decode()):
-            if element == "context":
+        # Before the first division, the sentence of the last passage goes on.
+        parts = ["", "", *_DIVISION.split(text.decode())]
+        for division, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            if division == "context":
                 name = dict(_ATTRIBUTE.findall(attributes)).get("filename", Path(stream.name).name)
                 collector.open(Document(name, [], Source.SEMCOR))
                 sentence, number = None, -1
-            elif collector.document and element == "s":
+            elif division and collector.document:
                 sentence, number = collector.new_sentence(), number + 1
-            elif sentence is None:
+            elements = _WORD.findall(content)
+            if sentence is not None:
+                _extend(sentence, elements, f"{name}.s{number:03}.t")
+            elif elements or division == "s":
                 raise InputError(
-                    f"{stream.name} is not a SemCor tag file: <{element}> is outside <context> or <s>."
+                    f"{stream.name} is not a SemCor tag file: it has text outside <context> or <s>."
                 )
-            elif content.strip():
-                word = _word(element, attributes, content)
-                if word.keys:
-                    instance = f"{name}.s{number:03}.t{len(sentence):03}"
-                    word = Word(word.text, word.tag, word.lemma, instance, word.keys, word.is_name)
-                sentence.append(word)
         yield from collector.take(len(text))
     if not collector.opened:
         raise InputError(f"{stream.name} is not a SemCor tag file: it has no <context> element.")
@@ -61,10 +61,21 @@ def read_stream(stream: Stream, piece_words: int | None = None) -> Iterator[Docu
     yield from collector.take(0)
 
 
-@lru_cache(1 << 16)
-def _word(element: str, attributes: str, content: str) -> Word:
+def _extend(sentence: list[Word], elements: list[str], id_prefix: str) -> None:
+    for word in filter(None, map(_word, elements)):
+        text, tag, lemma, _, keys, is_name = word
+        sentence.append(
+            Word(text, tag, lemma, f"{id_prefix}{len(sentence):03}", keys, is_name) if keys else word
+        )
+
+
+@lru_cache(1 << 17)
+def _word(element: str) -> Word | None:
+    attributes, _, content = element.partition(">")
+    if not content.strip():
+        return None
     text = content.replace("_", " ").strip() or content
-    if element == "punc":
+    if attributes.startswith("<punc"):
         return Word(text, Tag.PUNCT)
     fields = dict(_ATTRIBUTE.findall(attributes))
     penn, lemma, is_name = fields.get("pos", ""), fields.get("lemma", ""), "pn" in fields
