@@ -202,6 +202,12 @@ class Inventory:
         table[self.entry_lemmas, self.entry_pos] = np.arange(len(self.entry_lemmas), dtype=np.int32)
         return table
 
+    @cached_property
+    def tagged_entries(self) -> Ids:
+        """`lemma_entries` for looking up a tagged word. A literal term is found whatever its tag."""
+        table = self.lemma_entries
+        return np.where(table < 0, table.max(axis=1, keepdims=True), table) if self.is_literal else table
+
     def senses(self, entry: int) -> range:
         return range(self.entry_starts[entry], self.entry_starts[entry + 1])
 
@@ -211,10 +217,8 @@ class Inventory:
             return -1
         for spelling in _spellings(lemma):
             found = self.lemmas.find(spelling)
-            if found >= 0 and self.lemma_entries[found, pos] >= 0:
-                return int(self.lemma_entries[found, pos])
-            if found >= 0 and self.is_literal:  # its terms have no part of speech to match
-                return int(self.lemma_entries[found].max())
+            if found >= 0 and self.tagged_entries[found, pos] >= 0:
+                return int(self.tagged_entries[found, pos])
         return -1
 
     def find_sense(self, key_or_name: str) -> int:

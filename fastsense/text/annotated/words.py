@@ -150,7 +150,7 @@ def _find_entries(inventory: Inventory, lemmas: Strings, tags: SignedBytes) -> I
     for spellings in lemmas, lemmas.lowered:
         found = inventory.lemmas.find_all(spellings)
         new = has_senses & (entries < 0) & (found >= 0)
-        entries[new] = inventory.lemma_entries[found[new], tags[new]]
+        entries[new] = inventory.tagged_entries[found[new], tags[new]]
     doubtful = lemmas.holding(MAY_BE_SPACE + b"-_")
     doubtful = doubtful[has_senses[doubtful] & (entries[doubtful] < 0)]
     entries[doubtful] = list(map(inventory.find_entry, lemmas.take(doubtful), tags[doubtful].tolist()))
