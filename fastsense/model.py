@@ -103,12 +103,16 @@ class Model:
         return all_sense_vectors(self.senses, self.glossaries) if self.glossaries else self.sense_vectors()
 
     def with_glossary(
-        self, table: str | os.PathLike[str], labelled: "LabelledPaths" = None, *, encoding: str = "utf-8"
+        self,
+        table: str | os.PathLike[str],
+        labelled: "LabelledPaths" = None,
+        *,
+        table_encoding: str = "utf-8",
     ) -> "Model":
         """This model, but also with the senses of a glossary, which `labelled` may give examples of."""
         from fastsense.wsd.terms.start import make_layer
 
-        layer = make_layer(self.words, self.inventory, self.full_inventory, table, labelled, encoding)
+        layer = make_layer(self.words, self.inventory, self.full_inventory, table, labelled, table_encoding)
         return replace(self, glossaries=(*self.glossaries, layer))
 
     @property

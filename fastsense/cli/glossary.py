@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from fastsense import storage
-from fastsense.cli.options import model_option
+from fastsense.cli.options import model_option, table_encoding_option
 from fastsense.saving import load
 
 
@@ -17,13 +17,13 @@ from fastsense.saving import load
     type=Path,
     help="A table of sense ids and example sentences. May be repeated.",
 )
-@click.option("--encoding", default="utf-8", show_default=True, help="That of the tables.")
+@table_encoding_option
 def glossary(
-    table: Path, model_path: str | None, output: Path, labelled: tuple[Path, ...], encoding: str
+    table: Path, model_path: str | None, output: Path, labelled: tuple[Path, ...], table_encoding: str
 ) -> None:
     """Add a table of terms, sense ids and definitions to a model, with no training."""
     storage.check_destination(output)
-    model = load(model_path).with_glossary(table, labelled, encoding=encoding)
+    model = load(model_path).with_glossary(table, labelled, table_encoding=table_encoding)
     model.save(output)
     added = len(model.glossaries[-1].senses.inventory.synset_names)
     click.echo(f"Saved the model with {added:,} more senses at {output}.", err=True)

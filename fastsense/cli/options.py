@@ -38,6 +38,9 @@ scheduler_option = click.option(
 topic_option = click.option(
     "--topic", type=int, metavar="N", help="Use this topic's word vectors; see `info`."
 )
+table_encoding_option = click.option(
+    "--table-encoding", default="utf-8", show_default=True, help="That of a glossary or a table of examples."
+)
 method_options = together(
     click.option("--method", type=one_of(METHODS), help="Default: the best that the model holds."),
     click.option(
@@ -54,5 +57,5 @@ input_options = together(
     ),
     click.option("--pretokenized", is_flag=True, help="One sentence a line; tokens are taken as they are."),
     click.option("--field", default="text", show_default=True, help="Where a record keeps its text."),
-    click.option("--encoding", default="utf-8", show_default=True),
+    click.option("--encoding", default="utf-8", show_default=True, help="That of the documents."),
 )

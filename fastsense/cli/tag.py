@@ -12,6 +12,7 @@ from fastsense.cli.options import (
     model_option,
     one_of,
     scheduler_option,
+    table_encoding_option,
     threads_option,
 )
 from fastsense.cli.outputs import check_output
@@ -29,6 +30,7 @@ ENDINGS = {f".{name}": name for name in FORMATS} | {".json": "jsonl", ".ndjson":
 @click.option("--text", help="Tag this text instead of files.")
 @model_option
 @click.option("--glossary", type=Path, metavar="TABLE", help="Also tag the terms in this CSV or TSV file.")
+@table_encoding_option
 @method_options
 @click.option("--format", "form", type=one_of(FORMATS), help="Default: OUT's ending, or else table.")
 @click.option(
@@ -44,6 +46,7 @@ def tag(
     text: str | None,
     model_path: str | None,
     glossary: Path | None,
+    table_encoding: str,
     method: str | None,
     backoff: bool,
     form: str | None,
@@ -70,9 +73,9 @@ def tag(
     form = form or _format_of(output)
     if top is None:
         top = PAGE_TOP if form == "html" else 1
-    model = (
-        load(model_path).with_glossary(glossary, encoding=options.encoding) if glossary else load(model_path)
-    )
+    model = load(model_path)
+    if glossary:
+        model = model.with_glossary(glossary, table_encoding=table_encoding)
     check_backoff(model, method, backoff)
     tagger = model.tagger(method, backoff, top, min_score, client)
     blocks = (

@@ -4,7 +4,13 @@ from typing import Any
 import click
 
 from fastsense import storage, training
-from fastsense.cli.options import input_options, one_of, scheduler_option, threads_option
+from fastsense.cli.options import (
+    input_options,
+    one_of,
+    scheduler_option,
+    table_encoding_option,
+    threads_option,
+)
 from fastsense.training.settings import PRESETS
 from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
 
@@ -34,6 +40,7 @@ from fastsense.wsd.experts.settings import TOPIC_CONTEXTS
     type=Path,
     help="Also learn from SemCor, the gloss corpus, unified WSD XML or a table of examples. May be repeated.",
 )
+@table_encoding_option
 @click.option(
     "--scorer/--no-scorer",
     default=None,

@@ -13,13 +13,11 @@ from spacy.util import minibatch
 from fastsense import archive
 from fastsense.caching import cached_property
 from fastsense.integrations.spacy_analysis import DocAnalyzer, Word
-from fastsense.inventory.inventory import POS_LETTERS
 from fastsense.model import Model
 from fastsense.saving import load
-from fastsense.tagging.results import Alternative, Sense
+from fastsense.tagging.results import Alternative, Sense, make_senses
 from fastsense.tagging.tagger import Tagger
 from fastsense.text.tokens import Analysis
-from fastsense.wsd.terms.layer import revised
 
 USER_DATA_KEY = "fastsense"
 
@@ -89,35 +87,14 @@ class SenseTagger:
 
 
 def _senses(tagger: Tagger, analysis: Analysis, words: list[Word]) -> Iterator[tuple[int, Sense]]:
-    """What `Tagger.choose` would find, each with its Doc's place. For one sentence a loop is much cheaper."""
-    analysis, choices = revised(analysis, tagger.disambiguator.disambiguate(analysis), tagger.glossaries)
-    inventory, top, ranked = tagger.full_inventory, tagger.top, choices.ranked(tagger.top).ravel()
-    senses = choices.candidates.senses.take(ranked)
-    entries = inventory.sense_entries.take(senses[::top])
-    lemmas = inventory.lemmas.take(inventory.entry_lemmas.take(entries))
-    tags, widths, items = (
-        inventory.entry_pos.take(entries).tolist(),
-        analysis.widths.tolist(),
-        ranked.tolist(),
-    )
-    keys = inventory.sense_keys.take(senses)
-    names = inventory.synset_names.take(inventory.sense_synsets.take(senses))
-    scores = choices.probabilities.take(ranked).tolist()
-    for target, first in enumerate(choices.candidates.positions.tolist()):
-        best = target * top
-        if items[best] < 0 or scores[best] < tagger.min_score:
-            continue
-        last = first + widths[first] - 1
-        text = words[last].text
-        for word in reversed(words[first:last]):
-            text = word.text + word.gap + text
-        others = [
-            Alternative(keys[at], names[at], scores[at])
-            for at in range(best + 1, best + top)
-            if items[at] >= 0
-        ]
-        span = words[first].start, words[last].end, text, lemmas[target], POS_LETTERS[tags[target]]
-        yield words[first].doc, Sense(*span, keys[best], names[best], scores[best], tuple(others))
+    """Each with its Doc's place in the batch."""
+    analysis, positions, senses, scores = tagger.rank(analysis)
+    widths = analysis.widths.tolist()
+    runs = [words[first : first + widths[first]] for first in positions.tolist()]
+    texts = ["".join([word.text + word.gap for word in run[:-1]]) + run[-1].text for run in runs]
+    spans = [run[0].start for run in runs], [run[-1].end for run in runs], texts
+    found = make_senses(tagger.full_inventory, spans, senses, scores)
+    return zip([run[0].doc for run in runs], found, strict=True)
 
 
 @Language.factory(

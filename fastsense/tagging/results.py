@@ -1,6 +1,6 @@
 """Tagged spans as Python objects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -48,33 +48,39 @@ def _to_nltk(sense_key: str, wordnet: Any) -> Any:
 
 
 def senses_of(tagged: Tagged) -> list[Sense]:
-    """One for each row. They are made a column at a time, which keeps the loops out of Python."""
-    inventory, best = tagged.inventory, tagged.senses[:, 0]
-    entries = inventory.sense_entries[best]
+    texts = spans_of(tagged.documents.utf8, tagged.byte_spans)
+    return make_senses(tagged.inventory, (*tagged.spans.T, texts), tagged.senses, tagged.scores)
+
+
+def make_senses(inventory: Inventory, spans: Sequence[Any], senses: Ids, scores: Floats) -> list[Sense]:
+    """One for each row. `spans` holds three columns: starts, ends and texts.
+
+    They are made a column at a time, which keeps the loops out of Python.
+    """
+    best = senses[:, 0]
+    entries = inventory.sense_entries.take(best)
     return named_tuples(
         Sense,
         len(best),
-        *tagged.spans.T,
-        spans_of(tagged.documents.utf8, tagged.byte_spans),
-        Picks(inventory.lemmas, inventory.entry_lemmas[entries]),
-        Picks(_LETTERS, inventory.entry_pos[entries]),
-        *_choice_columns(inventory, best, tagged.scores[:, 0]),
-        _alternatives(tagged),
+        *spans,
+        Picks(inventory.lemmas, inventory.entry_lemmas.take(entries)),
+        Picks(_LETTERS, inventory.entry_pos.take(entries)),
+        *_choice_columns(inventory, best, scores[:, 0]),
+        _alternatives(inventory, senses[:, 1:], scores[:, 1:]),
     )
 
 
 def _choice_columns(inventory: Inventory, senses: Ids, scores: Floats) -> tuple[Picks, Picks, Floats]:
-    synsets = Picks(inventory.synset_names, inventory.sense_synsets[senses])
+    synsets = Picks(inventory.synset_names, inventory.sense_synsets.take(senses))
     return Picks(inventory.sense_keys, senses), synsets, scores
 
 
-def _alternatives(tagged: Tagged) -> list[tuple[Alternative, ...]]:
-    senses, scores = tagged.senses[:, 1:], tagged.scores[:, 1:]
+def _alternatives(inventory: Inventory, senses: Ids, scores: Floats) -> list[tuple[Alternative, ...]]:
     if not senses.size:
         return [()] * len(senses)
     listed = senses >= 0
     starts = starts_of(listed.sum(axis=1)).tolist()
-    columns = _choice_columns(tagged.inventory, senses[listed], scores[listed])
+    columns = _choice_columns(inventory, senses[listed], scores[listed])
     flat = tuple(named_tuples(Alternative, starts[-1], *columns))
     return [flat[start:end] for start, end in pairwise(starts)]
 

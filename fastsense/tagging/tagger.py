@@ -68,10 +68,7 @@ class Tagger:
         """Disambiguates an analysis of the documents, which must have spans."""
         tokens = analysis.tokens
         assert tokens.spans is not None and tokens.byte_spans is not None
-        analysis, choices = revised(analysis, self.disambiguator.disambiguate(analysis), self.glossaries)
-        ranked = choices.ranked(self.top)
-        kept = (ranked[:, 0] >= 0) & (choices.probabilities[ranked[:, 0]] >= self.min_score)
-        ranked, first = ranked[kept], choices.candidates.positions[kept]
+        analysis, first, senses, scores = self.rank(analysis)
         # Indices into the flattened spans: the start of the first token and the end of the last.
         edges = np.stack([2 * first, 2 * (first + analysis.widths[first]) - 1], axis=1)
         return Tagged(
@@ -82,6 +79,15 @@ class Tagger:
             positions=first,
             spans=tokens.spans.take(edges),
             byte_spans=tokens.byte_spans.take(edges),
-            senses=np.where(ranked >= 0, choices.candidates.senses[ranked], -1),
-            scores=choices.probabilities[ranked],
+            senses=senses,
+            scores=scores,
         )
+
+    def rank(self, analysis: Analysis) -> tuple[Analysis, Offsets, Ids, Floats]:
+        """The analysis with the glossaries' terms, and the positions, senses and scores of `Tagged`."""
+        analysis, choices = revised(analysis, self.disambiguator.disambiguate(analysis), self.glossaries)
+        ranked = choices.ranked(self.top)
+        senses, scores = choices.candidates.senses.take(ranked), choices.probabilities.take(ranked)
+        senses[ranked < 0] = -1
+        (kept,) = ((ranked[:, 0] >= 0) & (scores[:, 0] >= self.min_score)).nonzero()
+        return analysis, choices.candidates.positions.take(kept), senses.take(kept, 0), scores.take(kept, 0)

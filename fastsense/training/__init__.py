@@ -28,6 +28,7 @@ def train(
     base: Model | str | os.PathLike[str] | None = None,
     inventory: "InventorySource" = None,
     labelled: "LabelledPaths" = None,
+    table_encoding: str = "utf-8",
     vectors: str | os.PathLike[str] | None = None,
     resume: bool = False,
     checkpoint_minutes: float = 10,
@@ -42,6 +43,7 @@ def train(
     `base` is a model, such as "default", to adapt to the corpus in place of training a new one.
     `inventory` names other senses than WordNet 3.0's: a WordNet folder, a glossary table or `wn:LEXICON`.
     `labelled` names text whose senses are given, for the supervised methods.
+    `table_encoding` is that of a glossary or a table of examples.
     `vectors` names a word2vec file from which the word vectors start.
     `client` is a Dask client, or a scheduler's address, whose workers train the topics' vectors.
     `options` are the fields of `Settings`, each overriding the preset, and of `InputOptions`.
@@ -75,8 +77,8 @@ def train(
     ) as checkpoints:
         bars = Progress(progress)
         if base is None:
-            senses = read_inventory(inventory, input_options.encoding)
-            supervision = read_supervision(labelled, settings, senses, input_options.encoding)
+            senses = read_inventory(inventory, table_encoding)
+            supervision = read_supervision(labelled, settings, senses, table_encoding)
             run = Run(settings, checkpoints, threads, bars, senses, supervision, pretrained, client)
             model = train_model(run, corpus, input_options)
         else:

@@ -247,14 +247,21 @@ def test_every_command_reads_its_tables_in_the_encoding_given(small_model_path, 
     terms, examples, corpus = (tmp_path / name for name in ("terms.csv", "examples.csv", "corpus.txt"))
     terms.write_text("term;id;definition\r\nCafé;größe;police Geld\r\n", encoding)
     examples.write_text("id;sentence\r\ngröße;Ein Café\r\n", encoding)
-    corpus.write_text("\n".join(german("money", 50)), encoding)
-    given, text = ["--encoding", encoding], ["--text", "Ein Café"]
+    corpus.write_text("\n".join(german("money", 50)), "utf-8")
+    given, text = ["--table-encoding", encoding], ["--text", "Ein Café"]
     assert "größe" in run("tag", "-m", small_model_path, "--glossary", terms, *given, *text)
     run("glossary", terms, "--labelled", examples, "-m", small_model_path, "-o", tmp_path / "added", *given)
     run("train", corpus, "--inventory", terms, "--labelled", examples, "-o", tmp_path / "own", "-q", *given)
     assert all("größe" in run("tag", "-m", tmp_path / name, *text) for name in ("added", "own"))
     with pytest.raises(SettingsError, match="Unknown encoding"):
-        fastsense.load(small_model_path).with_glossary(terms, encoding="excel")
+        fastsense.load(small_model_path).with_glossary(terms, table_encoding="excel")
+
+
+def test_the_encoding_of_documents_leaves_tables_alone(small_model_path, tmp_path):
+    terms, document = tmp_path / "terms.csv", tmp_path / "letter.txt"
+    terms.write_text("term,id,definition\nCafé,größe,police\n", "utf-8")
+    document.write_text("Ein Café", "cp1252")
+    assert "größe" in run("tag", document, "--encoding=cp1252", "-m", small_model_path, "--glossary", terms)
 
 
 def test_a_repeat_lends_its_context_but_does_not_overrule(german_model, table):

@@ -67,8 +67,11 @@ def test_three_columns_need_no_header(tmp_path, caplog):
         (CLEAN + "PM,007,late\n", "line 4: the sense id '007' has another definition on line 2"),
         (CLEAN + "a " * 101 + ",x,y\n", "line 4: this term has over 200 characters"),
         ("term,id,definition,case sensitive\nIT,1,x,maybe\n", "line 2: 'case sensitive' must be yes, no"),
-        ((CLEAN + "café,c,d\n").encode("cp1252"), "line 4: this is not UTF-8 text. Name .* with --encoding"),
-        (CLEAN.encode("utf-16"), "line 1: .* with --encoding"),
+        (
+            (CLEAN + "café,c,d\n").encode("cp1252"),
+            "line 4: this is not UTF-8 text. Name .* with --table-encoding",
+        ),
+        (CLEAN.encode("utf-16"), "line 1: .* with --table-encoding"),
         (b"PK\3\4", "an Office document"),
     ],
 )

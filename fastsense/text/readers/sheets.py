@@ -14,7 +14,7 @@ from fastsense.strings import Strings
 from fastsense.text.options import InputOptions
 from fastsense.text.readers.files import find_files
 from fastsense.text.readers.records import Records
-from fastsense.text.readers.stream import MAX_RECORD_BYTES, Excerpt, Stream
+from fastsense.text.readers.stream import MAX_RECORD_BYTES, Excerpt, Stream, UndecodableError
 from fastsense.text.readers.tables import FAULTS, READ, first_rows
 
 SENSE_ID = ("sense id", "sense key", "sense", "id", "key")
@@ -30,14 +30,11 @@ class Row(NamedTuple):
 
 def read_rows(path: Path, required: Columns, optional: Columns, encoding: str) -> list[Row]:
     """The rows that have anything in these columns."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name the table itself.")
-    (file,) = find_files([path])
-    InputOptions(encoding=encoding)  # refuses an unknown one
-    stream = Stream(file.name, (chunk for chunk, _ in file.chunks()), encoding, alone=True)
-    if len(stream.window(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
-        raise InputError(f"{file.name} is over {MAX_RECORD_BYTES >> 20} MB. Is it the right file?")
-    Excerpt(file.name, stream.line, stream.window(MAX_RECORD_BYTES)).checked()
+    try:
+        stream = _open(path, encoding)
+    except UndecodableError as error:
+        error.option = "--table-encoding"
+        raise
     separator, width, places = _take_header(stream, required, optional)
     data, columns = stream.window(MAX_RECORD_BYTES), {}
     for name in {**required, **optional}:
@@ -47,19 +44,32 @@ def read_rows(path: Path, required: Columns, optional: Columns, encoding: str) -
         )
         if status != READ:
             raise InputError(
-                f"{file.name}, line {stream.line + native.count_lines(data[:used])}: {FAULTS[status]}"
+                f"{stream.name}, line {stream.line + native.count_lines(data[:used])}: {FAULTS[status]}"
             )
         records = Records(*arrays)
         cells = Strings(records.ids, records.id_starts)
         columns[name] = [orjson.loads(cell or '""').strip() for cell in cells]
     rows = [
-        Row(f"{file.name}, line {stream.line + line}", dict(zip(columns, cells, strict=True)))
+        Row(f"{stream.name}, line {stream.line + line}", dict(zip(columns, cells, strict=True)))
         for line, *cells in zip(records.lines.tolist(), *columns.values(), strict=True)
         if not RULE.fullmatch("".join(cells)) and not _is_header(cells, required)  # each page may repeat it
     ]
     if not rows:
-        raise _no_rows(file.name, required)
+        raise _no_rows(stream.name, required)
     return rows
+
+
+def _open(path: Path, encoding: str) -> Stream:
+    """With all of the file in its window, and checked."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name the table itself.")
+    (file,) = find_files([path])
+    InputOptions(encoding=encoding)  # refuses an unknown one
+    stream = Stream(file.name, (chunk for chunk, _ in file.chunks()), encoding, alone=True)
+    if len(stream.window(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
+        raise InputError(f"{file.name} is over {MAX_RECORD_BYTES >> 20} MB. Is it the right file?")
+    Excerpt(file.name, stream.line, stream.window(MAX_RECORD_BYTES)).checked()
+    return stream
 
 
 def _no_rows(name: str, required: Columns) -> InputError:

@@ -24,11 +24,17 @@ NOT_TEXT = {
 }
 
 
-def undecodable(name: str, line: int, encoding: str) -> InputError:
-    return InputError(
-        f"{name}, line {line}: this is not {encoding} text. "
-        "Name the file's encoding with --encoding, such as cp1252 or utf-16."
-    )
+class UndecodableError(InputError):
+    """Its arguments are the file's name, the line and the encoding that failed."""
+
+    option = "--encoding"
+
+    def __str__(self) -> str:
+        name, line, encoding = self.args
+        return (
+            f"{name}, line {line}: this is not {encoding} text. "
+            f"Name the file's encoding with {self.option}, such as cp1252 or utf-16."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,7 @@ class Excerpt:
     def checked(self) -> Bytes:
         valid = native.utf8_length(self.data)
         if valid < len(self.data):
-            raise undecodable(self.name, self.line + native.count_lines(self.data[:valid]), "UTF-8")
+            raise UndecodableError(self.name, self.line + native.count_lines(self.data[:valid]), "UTF-8")
         return self.data
 
     def block(self, documents: Documents) -> Block:
@@ -69,7 +75,7 @@ class Stream:
         if start.startswith(codecs.BOM_UTF8):
             self.take(len(codecs.BOM_UTF8))
         elif b"\0" in start:  # UTF-16 without a byte order mark would pass as UTF-8
-            raise undecodable(name, 1, encoding)
+            raise UndecodableError(name, 1, encoding)
 
     def _transcoded(self, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
         line = 1
@@ -80,7 +86,7 @@ class Stream:
         except UnicodeError as error:
             if isinstance(error, UnicodeDecodeError):
                 line += error.object[: error.start].count(b"\n")
-            raise undecodable(self.name, line, encoding) from None
+            raise UndecodableError(self.name, line, encoding) from None
 
     def window(self, size: int = WINDOW_BYTES) -> Bytes:
         """The next `size` bytes, or all that are left."""
