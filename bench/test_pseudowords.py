@@ -12,8 +12,8 @@ import pytest
 
 import fastsense
 from bench.pseudowords import SEED, draw_pairs, merged, read_articles, write_glossary, write_table
+from fastsense.common.progress import SILENT
 from fastsense.inventory.glossary import read_glossary
-from fastsense.progress import SILENT
 from fastsense.text.annotated.sources import read_labelled
 from fastsense.text.tokenizer import tokenize
 from fastsense.training.settings import Settings

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from fastsense.progress import SILENT
+from fastsense.common.progress import SILENT
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions, read_texts
 from fastsense.text.tokenizer import tokenize

@@ -10,12 +10,12 @@ from bench import processes
 from bench.settings import OBJECTIVES, SETTINGS
 from fastsense import isa
 from fastsense._native.block import multiply_add
+from fastsense.common.parallel import thread_count
+from fastsense.common.progress import SILENT
 from fastsense.embedding import plan
 from fastsense.embedding.sharing import plan_sharing
 from fastsense.embedding.skipgram import SkipGram, table_bytes
 from fastsense.embedding.words import Vocabulary
-from fastsense.parallel import thread_count
-from fastsense.progress import SILENT
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions
 from fastsense.training.settings import choose_settings

@@ -18,10 +18,10 @@ import fastsense
 from bench import processes
 from bench.lesk import race_lesk
 from bench.topics import read_corpus
-from fastsense.arrays import places_in
+from fastsense.common.arrays import places_in
+from fastsense.common.progress import SILENT
 from fastsense.datasets import data_path
 from fastsense.inventory import bundled
-from fastsense.progress import SILENT
 from fastsense.text.annotated.sources import read_labelled
 from fastsense.text.tokens import Tag
 from fastsense.topics import lda

@@ -1,7 +1,7 @@
 """A corpus as the topic stages take it."""
 
+from fastsense.common.progress import SILENT
 from fastsense.embedding.words import Vocabulary
-from fastsense.progress import SILENT
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions
 

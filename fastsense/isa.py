@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from fastsense._native import block, cpu
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
 from fastsense.errors import SettingsError
 
 

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from fastsense import isa, similarity
-from fastsense.arrays import Floats
-from fastsense.caching import cached_property
-from fastsense.checks import check_whole
+from fastsense.common.arrays import Floats
+from fastsense.common.caching import cached_property
+from fastsense.common.checks import check_whole
+from fastsense.common.files import replacing
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.table import Neighbours, Table
 from fastsense.embedding.words import WordVectors
 from fastsense.errors import InputError, ModelError, NotFoundError, SettingsError
-from fastsense.files import replacing
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
 from fastsense.tagging.results import Sense, by_document

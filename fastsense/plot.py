@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
+from fastsense.common.files import replacing
 from fastsense.embedding.geometry import normalise
 from fastsense.errors import SettingsError
-from fastsense.files import replacing
 from fastsense.inventory.definitions import describe
 from fastsense.inventory.inventory import POS_LETTERS
 from fastsense.model import Model

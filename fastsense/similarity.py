@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
 from fastsense.embedding.geometry import dots, normalise
 from fastsense.embedding.senses import SenseVectors
 from fastsense.errors import InputError, SettingsError

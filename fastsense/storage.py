@@ -16,10 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastsense.arrays import ArrayFolder, Arrays, write_arrays
+from fastsense.common.arrays import ArrayFolder, Arrays, write_arrays
+from fastsense.common.files import flush_to_disk, replacing
+from fastsense.common.parallel import ordered_map
 from fastsense.errors import ModelError
-from fastsense.files import flush_to_disk, replacing
-from fastsense.parallel import ordered_map
 
 FORMAT = "fastsense-model"
 FORMAT_VERSION = 1

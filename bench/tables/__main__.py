@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
+from fastsense.common.parallel import thread_count
 from fastsense.datasets import data_path
-from fastsense.parallel import thread_count
 
 PAPERS = ("chen2014", "jia2021")
 

@@ -11,13 +11,13 @@ from nltk.wsd import lesk
 import fastsense
 from bench.tables.pages import plot, table
 from bench.topics import read_corpus
+from fastsense.common.progress import Progress
 from fastsense.embedding.skipgram import SkipGram
 from fastsense.embedding.words import WordVectors
 from fastsense.evaluation import Marks, compare, load_benchmark
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import POS_LETTERS
 from fastsense.inventory.wordnet import open_wordnet
-from fastsense.progress import Progress
 from fastsense.text.annotated.sources import read_labelled
 from fastsense.training import twe
 from fastsense.training.sense_tables import from_glosses

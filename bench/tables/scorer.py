@@ -13,10 +13,10 @@ from matplotlib.figure import Figure
 
 import fastsense
 from bench.tables.pages import table
+from fastsense.common.progress import SILENT
 from fastsense.data.default_model import ingredients
 from fastsense.evaluation.catalogue import load_benchmark
 from fastsense.inventory import bundled
-from fastsense.progress import SILENT
 from fastsense.saving import DEFAULT_FOLDER
 from fastsense.wsd.scorer import layout, spaces
 from fastsense.wsd.scorer import scorer as scoring

@@ -1,9 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Floats, Ids, Offsets
+from fastsense.common.arrays import Bytes, Floats, Ids, Offsets
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 
 WEIGHTS_SHAPE: tuple[int, int]
 UNLABELLED: int

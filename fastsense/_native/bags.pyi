@@ -1,4 +1,4 @@
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
 
 class Bags:
     """See csrc/wsd/scorer/bags.h."""

@@ -1,4 +1,4 @@
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
 
 def update(isa: int, inputs: Floats, outputs: Floats, weights: Floats, alpha: float) -> float:
     """One step in place. `weights` is (outputs, inputs). Returns the loss before it."""

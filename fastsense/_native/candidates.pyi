@@ -1,4 +1,4 @@
-from fastsense.arrays import Bytes, Floats, Ids, Offsets
+from fastsense.common.arrays import Bytes, Floats, Ids, Offsets
 from fastsense.wsd.base import Candidates
 
 def list_senses(

@@ -1,5 +1,5 @@
-from fastsense.arrays import Bytes, Offsets
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Offsets
+from fastsense.common.strings import Strings
 
 BZIP2_BLOCK: int
 BZIP2_END: int

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Floats, Ids, Offsets
+from fastsense.common.arrays import Bytes, Floats, Ids, Offsets
 from fastsense.text.tokens import Analysis
 from fastsense.topics.topics import Mixture
 from fastsense.wsd.experts.features import Keys, Targets

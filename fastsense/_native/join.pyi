@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Ids
+from fastsense.common.strings import Strings
 
 def join(
     heads: Strings, head_ids: Ids, tails: Strings, tail_ids: Ids

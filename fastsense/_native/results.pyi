@@ -2,7 +2,7 @@ from typing import Any, TypeVar
 
 from numpy.typing import NDArray
 
-from fastsense.strings import Strings
+from fastsense.common.strings import Strings
 
 Row = TypeVar("Row", bound=tuple[Any, ...])
 

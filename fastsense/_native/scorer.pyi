@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
 from fastsense.text.tokens import Analysis, Tokens
 from fastsense.wsd.base import Candidates
 from fastsense.wsd.scorer.knowledge import Knowledge

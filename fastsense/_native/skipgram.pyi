@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.common.arrays import Floats, Ids, Offsets
 from fastsense.embedding.plan import Plan
 
 def alias_table(weights: NDArray[np.float64]) -> NDArray[np.uint32]: ...

@@ -10,6 +10,6 @@ cdef extern from "common/strings_table.h" nogil:
         uint32_t slot_mask
 
 
-# Both views point into the arrays of a `fastsense.strings.Strings`, which the caller keeps alive.
+# Both views point into the arrays of a `fastsense.common.strings.Strings`, which the caller keeps alive.
 cdef fs_strings listed(object strings) except *
 cdef fs_strings indexed(object strings) except *

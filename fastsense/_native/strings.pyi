@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Ids
+from fastsense.common.strings import Strings
 
 def index(strings: Strings, slot_count: int) -> Ids: ...
 def find(strings: Strings, text: bytes) -> int: ...

@@ -1,4 +1,4 @@
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
 from fastsense.text.tokens import Analysis
 from fastsense.wsd.base import Candidates
 from fastsense.wsd.substitution import Substitution

@@ -1,4 +1,4 @@
-from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.common.arrays import Floats, Ids, Offsets
 from fastsense.embedding.senses import WordSpace
 
 def sum_surroundings(

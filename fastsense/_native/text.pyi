@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Counts, Ids, Offsets
+from fastsense.common.arrays import Bytes, Counts, Ids, Offsets
 
 _Starts: TypeAlias = NDArray[np.uint32]
 _Records: TypeAlias = tuple[Bytes, Offsets, Bytes, _Starts, Offsets]

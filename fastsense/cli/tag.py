@@ -16,7 +16,7 @@ from fastsense.cli.options import (
     threads_option,
 )
 from fastsense.cli.outputs import check_output
-from fastsense.files import replacing
+from fastsense.common.files import replacing
 from fastsense.saving import load
 from fastsense.tagging.formats import FORMATS
 from fastsense.tagging.page import PAGE_TOP

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from fastsense.arrays import write_arrays
+from fastsense.common.arrays import write_arrays
 from fastsense.data.names import frequent_names
 from fastsense.data.tagger_training import train_tagger
 from fastsense.datasets import data_path

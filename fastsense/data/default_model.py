@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import fastsense
+from fastsense.common.parallel import thread_count
+from fastsense.common.progress import Progress
 from fastsense.datasets import data_path
 from fastsense.errors import FastsenseError
 from fastsense.inventory import bundled
 from fastsense.model import Model
-from fastsense.parallel import thread_count
-from fastsense.progress import Progress
 from fastsense.saving import DEFAULT_FOLDER
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.annotated.sources import read_labelled

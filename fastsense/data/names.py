@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from fastsense.common.parallel import thread_count
+from fastsense.common.progress import SILENT
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import thread_count
-from fastsense.progress import SILENT
-from fastsense.strings import Strings
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions
 from fastsense.text.tokens import Tag

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.analyzer import UNLABELLED
-from fastsense.arrays import Bytes, Ids, Offsets
+from fastsense.common.arrays import Bytes, Ids, Offsets
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.function_words import FUNCTION_WORDS, NEVER_NOUNS

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fastsense.common.strings import Strings
 from fastsense.data.tagger_labels import answers_of
 from fastsense.data.tagger_training import without_counts
 from fastsense.datasets import data_path
-from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer, Tagger, bundled_tagger
 from fastsense.text.annotated import semcor
 from fastsense.text.annotated.document import Document

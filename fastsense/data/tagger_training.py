@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.analyzer import WEIGHTS_SHAPE
-from fastsense.arrays import Ids, Offsets
+from fastsense.common.arrays import Ids, Offsets
+from fastsense.common.strings import Strings
 from fastsense.data.tagger_labels import Answers, answers_of
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer, PreparedForms, Tagger
 from fastsense.text.annotated.document import Document
 from fastsense.text.tokens import Tag

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
 
 CHUNK_ROWS = 8192
 TINY = 1e-20  # stands in for a length of zero, so that a zero vector has a cosine of zero

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
+from fastsense.common.parallel import ordered_map
+from fastsense.common.strings import Strings
 from fastsense.embedding.geometry import chunks, dots, lengths, normalise
 from fastsense.embedding.senses import WordSpace
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import ordered_map
-from fastsense.strings import Strings
 
 LEMMA_WEIGHT = 0.5  # of a synset's lemmas, against 1 for its gloss
 NEIGHBOUR_WEIGHT = 1.5  # of a synset's neighbours, against 1 for itself

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fastsense.arrays import Floats, Offsets
+from fastsense.common.arrays import Floats, Offsets
 from fastsense.embedding.geometry import lengths
 
 BATCH_SCORES = 1 << 24  # bounds the memory of one matrix product

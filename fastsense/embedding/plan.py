@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import skipgram as native
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.embedding.sharing import plan_sharing
 from fastsense.embedding.weights import Weights

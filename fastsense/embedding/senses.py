@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
+from fastsense.common.caching import cached_property
 from fastsense.embedding.geometry import chunks, lengths
 from fastsense.embedding.table import Table
 from fastsense.embedding.words import WordVectors

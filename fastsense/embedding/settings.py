@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from numbers import Real
 
-from fastsense.checks import check_flag, check_whole, is_number
+from fastsense.common.checks import check_flag, check_whole, is_number
 from fastsense.errors import SettingsError
 
 WHOLE_NUMBER_RANGES = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
 from fastsense.embedding.weights import Weights
 
 ROUND_ITEMS = 2048

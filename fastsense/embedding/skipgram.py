@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fastsense._native import skipgram as native
-from fastsense.arrays import Counts, Floats, Ids
+from fastsense.common.arrays import Counts, Floats, Ids
+from fastsense.common.parallel import thread_count
+from fastsense.common.progress import Advance
 from fastsense.embedding.plan import Plan, epoch_chunks
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.embedding.weights import Weights, table_bytes
 from fastsense.errors import TrainingError
-from fastsense.parallel import thread_count
-from fastsense.progress import Advance
 from fastsense.text.tokens import Tokens
 
 __all__ = ["SkipGram", "SkipGramSettings", "Tally", "table_bytes"]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
-from fastsense.arrays import Counts, Floats, Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Counts, Floats, Ids
+from fastsense.common.caching import cached_property
+from fastsense.common.strings import Strings
 from fastsense.embedding.geometry import chunks, lengths
 from fastsense.embedding.neighbours import nearest
-from fastsense.strings import Strings
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

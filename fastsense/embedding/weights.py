@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native import skipgram as native
-from fastsense.arrays import Counts, Floats, Ids, Offsets
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Counts, Floats, Ids, Offsets
+from fastsense.common.caching import cached_property
+from fastsense.common.parallel import ordered_map
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.errors import TrainingError
-from fastsense.parallel import ordered_map
 
 Result = TypeVar("Result")
 

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
+from fastsense.common.caching import cached_property
+from fastsense.common.strings import Strings
 from fastsense.embedding.table import Table
-from fastsense.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Ids
+from fastsense.common.caching import cached_property
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import Answers, Marks
 from fastsense.inventory.inventory import Inventory

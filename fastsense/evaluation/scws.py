@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import Floats, Offsets
+from fastsense.common.arrays import Floats, Offsets
 from fastsense.datasets import data_path
 from fastsense.errors import InputError
 from fastsense.evaluation.metrics import SEED, Interval, Reals

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Floats, Offsets
+from fastsense.common.arrays import Floats, Offsets
 from fastsense.datasets import data_path
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.neighbours import nearest

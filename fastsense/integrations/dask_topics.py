@@ -1,8 +1,8 @@
 """Training the topics' vectors on Dask's workers, one topic a thread."""
 
+from fastsense.common.progress import Progress
+from fastsense.common.resuming import FORGETFUL, Keeper
 from fastsense.integrations.dask import Cluster, cluster_map
-from fastsense.progress import Progress
-from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.topics.jobs import Partition, TopicJob
 from fastsense.topics.schedule import Finished, plan_threads
 from fastsense.topics.vectors import TopicalVectors, TopicRows

@@ -9,7 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from fastsense.checks import check_whole
+from fastsense.common.checks import check_whole
 from fastsense.embedding.geometry import normalise
 from fastsense.errors import InputError, SettingsError
 from fastsense.integrations import ModelSource, as_model

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from fastsense import archive
-from fastsense.caching import cached_property
+from fastsense.common.caching import cached_property
 from fastsense.integrations.spacy_analysis import DocAnalyzer, Word
 from fastsense.model import Model
 from fastsense.saving import load

@@ -8,11 +8,11 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import FINGERPRINT_BYTES, Inventory, Relation, SenseFlag
 from fastsense.inventory.packing import Tails, narrowed
 from fastsense.inventory.wording import Terms, Wording
-from fastsense.strings import Strings
 from fastsense.text.function_words import FUNCTION_WORDS
 from fastsense.text.tokenizer import tokenize
 from fastsense.text.tokens import Tag

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from fastsense._native.definitions import find_definitions
-from fastsense.arrays import Ids, starts_of
+from fastsense.common.arrays import Ids, starts_of
 from fastsense.inventory.inventory import FILE_ENDINGS, Inventory, Relation
 
 Database = bytes | mmap.mmap

@@ -14,11 +14,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Bytes, Ids
+from fastsense.common.caching import cached_property
+from fastsense.common.strings import Strings
 from fastsense.inventory.packing import Tails, read_narrowed
 from fastsense.inventory.wording import Wording
-from fastsense.strings import Strings
 from fastsense.text.tokens import Tag
 
 POS_LETTERS = "nvar"  # WordNet's letter for each of the tags that have senses

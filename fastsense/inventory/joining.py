@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import FINGERPRINT_BYTES, Inventory
 from fastsense.inventory.packing import Tails, narrowed
 from fastsense.inventory.wording import Wording
-from fastsense.strings import Strings
 
 
 def joined(base: Inventory, added: Inventory) -> Inventory:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fastsense._native.join import join
-from fastsense.arrays import ArrayFolder, Arrays, Ids
-from fastsense.strings import Strings
+from fastsense.common.arrays import ArrayFolder, Arrays, Ids
+from fastsense.common.strings import Strings
 
 
 def _id_type(table: Strings) -> DTypeLike:

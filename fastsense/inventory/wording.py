@@ -5,8 +5,8 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids
-from fastsense.strings import Strings
+from fastsense.common.arrays import ArrayFolder, Arrays, Bytes, Ids
+from fastsense.common.strings import Strings
 
 Terms: TypeAlias = dict[tuple[str, bool], int]  # the entry of each spelling, with whether its case matters
 

@@ -8,8 +8,8 @@ import orjson
 from numpy.typing import NDArray
 
 from fastsense._native.columns import join_columns
-from fastsense.arrays import Bytes, Floats, Ids, Offsets
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Floats, Ids, Offsets
+from fastsense.common.strings import Strings
 
 
 class Picks(NamedTuple):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fastsense.strings import Strings
+from fastsense.common.strings import Strings
 from fastsense.tagging.columns import (
     Picks,
     decimals,

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from fastsense._native import tagged_json
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.tagging.columns import Picks, written
 from fastsense.tagging.conllu import conllu
 from fastsense.tagging.page import page

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import orjson
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
+from fastsense.common.strings import Strings
 from fastsense.inventory.definitions import describe_all
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.tagging.columns import (
     Picks,
     decimals,

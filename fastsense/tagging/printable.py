@@ -1,6 +1,6 @@
 """The user's text on one line, without the control characters that a terminal would obey."""
 
-from fastsense.strings import Strings
+from fastsense.common.strings import Strings
 from fastsense.text.blocks import Documents
 
 _UNUSUAL = bytes([*range(ord(" ")), *range(ord("~") + 1, 256)])

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from fastsense._native.results import named_tuples
-from fastsense.arrays import Floats, Ids, starts_of
+from fastsense.common.arrays import Floats, Ids, starts_of
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
-from fastsense.strings import Strings
 from fastsense.tagging.columns import Picks, spans_of
 from fastsense.tagging.tagger import Tagged
 

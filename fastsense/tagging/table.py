@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fastsense.arrays import Ids, Offsets, starts_of
+from fastsense.common.arrays import Ids, Offsets, starts_of
+from fastsense.common.strings import Strings
 from fastsense.inventory.definitions import describe_all
-from fastsense.strings import Strings
 from fastsense.tagging.columns import Picks, decimals, grouped, side_by_side, written
 from fastsense.tagging.printable import document_names, printables
 from fastsense.tagging.tagger import Tagged, Tagger

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from fastsense.arrays import Floats, Ids, Offsets
-from fastsense.checks import check_real, check_whole
+from fastsense.common.arrays import Floats, Ids, Offsets
+from fastsense.common.checks import check_real, check_whole
+from fastsense.common.parallel import ordered_map
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import ordered_map
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.blocks import Block, Documents
 from fastsense.text.tokens import Analysis

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native import analyzer as native
-from fastsense.arrays import ArrayFolder, Arrays
+from fastsense.common.arrays import ArrayFolder, Arrays
+from fastsense.common.strings import Strings
 from fastsense.inventory import bundled
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.given import overlay
 from fastsense.text.lexicon import TAGGER_FOLDER, lexicon_of
 from fastsense.text.terms import PreparedTerms, TermFinder

@@ -9,9 +9,9 @@ import numpy as np
 import orjson
 
 from fastsense._native import text as native
-from fastsense.arrays import Bytes, Offsets
+from fastsense.common.arrays import Bytes, Offsets
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.given import Given
 from fastsense.text.tokenizer import number_forms, split_text
 from fastsense.text.tokens import Tokens

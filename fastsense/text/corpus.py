@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from fastsense._native import text as native
-from fastsense.arrays import Counts, Ids
+from fastsense.common.arrays import Counts, Ids
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import Advance, Progress
 from fastsense.errors import TrainingError
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import ordered_map
-from fastsense.progress import Advance, Progress
 from fastsense.text.form_table import FormTable
 from fastsense.text.given import GIVEN, Given
 from fastsense.text.sources import Block, InputOptions, Source, read_blocks

@@ -5,9 +5,9 @@ import os
 import numpy as np
 
 from fastsense._native import strings as native
-from fastsense.arrays import Counts, Ids
+from fastsense.common.arrays import Counts, Ids
+from fastsense.common.strings import MAX_BYTES, Strings
 from fastsense.errors import InputError
-from fastsense.strings import MAX_BYTES, Strings
 
 MAX_FORMS = 2**28
 BYTES_PER_FORM = 4 + 8 + 16  # its offset, its count, and up to four slots of the index

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Offsets
+from fastsense.common.arrays import Offsets
 from fastsense.text.tokens import Analysis, Tag
 
 

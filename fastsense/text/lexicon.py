@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.analyzer import Lexicon
-from fastsense.arrays import ArrayFolder, Bytes, Ids
+from fastsense.common.arrays import ArrayFolder, Bytes, Ids
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory, Relation, SenseFlag
-from fastsense.strings import Strings
 from fastsense.text import function_words
 from fastsense.text.tokens import Tag
 

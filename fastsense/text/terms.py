@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids, Offsets, starts_of
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Bytes, Ids, Offsets, starts_of
+from fastsense.common.caching import cached_property
+from fastsense.common.strings import Strings
 from fastsense.inventory.wording import Wording
-from fastsense.strings import Strings
 from fastsense.text.given import Given, Lemma
 from fastsense.text.tokenizer import from_sentences, tokenize
 from fastsense.text.tokens import Analysis, Tag, Tokens

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.arrays import Bytes, Ids, Offsets
+from fastsense.common.arrays import Bytes, Ids, Offsets
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
-from fastsense.strings import Strings
 from fastsense.text.tokens import Tokens
 
 

@@ -7,8 +7,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids, Offsets
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Ids, Offsets
+from fastsense.common.strings import Strings
 
 
 @dataclass(frozen=True, eq=False)

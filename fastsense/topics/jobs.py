@@ -7,11 +7,11 @@ from typing import TypeAlias
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.arrays import Counts, Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Counts, Floats, Ids, Offsets, starts_of
+from fastsense.common.progress import Advance
+from fastsense.common.strings import Strings
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.embedding.skipgram import SkipGram
-from fastsense.progress import Advance
-from fastsense.strings import Strings
 from fastsense.text.tokens import Tokens
 from fastsense.topics.vectors import TopicRows
 

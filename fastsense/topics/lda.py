@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Ids, Offsets, places_in
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Ids, Offsets, places_in
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import SILENT, Progress
+from fastsense.common.resuming import FORGETFUL, Keeper, Steps, random_arrays, read_random
 from fastsense.embedding.words import Vocabulary
 from fastsense.errors import TrainingError
-from fastsense.parallel import ordered_map
-from fastsense.progress import SILENT, Progress
-from fastsense.resuming import FORGETFUL, Keeper, Steps, random_arrays, read_random
 from fastsense.text.function_words import FUNCTION_WORDS
 from fastsense.text.tokens import Tokens
 from fastsense.topics.model import TopicModel

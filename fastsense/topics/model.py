@@ -7,7 +7,7 @@ import numpy as np
 
 from fastsense import isa
 from fastsense._native import topics as native
-from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
 from fastsense.embedding.words import Vocabulary
 
 MAX_TOPICS = 2000

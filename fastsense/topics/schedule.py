@@ -6,9 +6,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 
 import numpy as np
 
-from fastsense.arrays import Counts
-from fastsense.progress import Progress
-from fastsense.resuming import FORGETFUL, Keeper
+from fastsense.common.arrays import Counts
+from fastsense.common.progress import Progress
+from fastsense.common.resuming import FORGETFUL, Keeper
 from fastsense.topics.jobs import Partition
 from fastsense.topics.lda import LEAST_DOCUMENTS, document_bounds, document_counts
 from fastsense.topics.vectors import TopicalVectors, TopicRows

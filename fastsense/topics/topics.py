@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids, places_in
-from fastsense.checks import check_whole
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Floats, Ids, places_in
+from fastsense.common.checks import check_whole
 from fastsense.embedding.geometry import TINY
 from fastsense.embedding.table import Table
 from fastsense.embedding.words import Vocabulary, WordVectors

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Floats, Ids, Offsets, starts_of
 from fastsense.embedding.words import WordVectors
 
 

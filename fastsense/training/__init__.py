@@ -5,11 +5,11 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fastsense.checks import check_real
+from fastsense.common.checks import check_real
+from fastsense.common.parallel import thread_count
+from fastsense.common.progress import Progress
 from fastsense.errors import SettingsError
 from fastsense.model import Model
-from fastsense.parallel import thread_count
-from fastsense.progress import Progress
 from fastsense.saving import load
 from fastsense.text.sources import InputOptions, Source
 from fastsense.training.settings import check_needed, choose_settings

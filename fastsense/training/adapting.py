@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from fastsense.common.progress import Progress
 from fastsense.errors import ModelError
 from fastsense.model import Model
-from fastsense.progress import Progress
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions, Source
 from fastsense.text.tokens import Tokens

@@ -16,10 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense import storage
-from fastsense.arrays import ArrayFolder
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder
+from fastsense.common.caching import cached_property
+from fastsense.common.resuming import Keeper, Result, State, random_arrays, read_random
 from fastsense.errors import SettingsError
-from fastsense.resuming import Keeper, Result, State, random_arrays, read_random
 from fastsense.text.tokens import Tokens
 from fastsense.training.interruptions import Interruptions
 from fastsense.version import VERSION

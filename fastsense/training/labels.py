@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from fastsense.arrays import Arrays, Counts, Ids
+from fastsense.common.arrays import Arrays, Counts, Ids
+from fastsense.common.files import flush_to_disk
+from fastsense.common.parallel import ordered_map
+from fastsense.common.resuming import Steps
+from fastsense.common.strings import Strings
 from fastsense.errors import ModelError
-from fastsense.files import flush_to_disk
-from fastsense.parallel import ordered_map
-from fastsense.resuming import Steps
-from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.tokens import Analysis, Tokens
 from fastsense.training.run import Run

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from fastsense.arrays import Arrays, Floats, Ids
+from fastsense.common.arrays import Arrays, Floats, Ids
+from fastsense.common.progress import Advance
 from fastsense.embedding.skipgram import SkipGram
-from fastsense.progress import Advance
 from fastsense.training.labels import Labels
 from fastsense.training.reading import Text
 from fastsense.training.run import Run

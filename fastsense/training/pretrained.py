@@ -9,12 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
+from fastsense.common.memory import usable_bytes
+from fastsense.common.strings import Strings
 from fastsense.embedding.skipgram import MAX_WEIGHT
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import InputError, SettingsError, TrainingError
-from fastsense.memory import usable_bytes
-from fastsense.strings import Strings
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,18})\s+(\d{1,18})\s*\n")
 CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
+from fastsense.common.memory import usable_bytes
 from fastsense.embedding.skipgram import table_bytes
 from fastsense.embedding.words import Vocabulary
 from fastsense.errors import TrainingError
-from fastsense.memory import usable_bytes
 from fastsense.text.corpus import Corpus, encode_corpus
 from fastsense.text.sources import InputOptions, Source
 from fastsense.text.tokens import Tokens

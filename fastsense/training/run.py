@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from fastsense.common.progress import Progress
 from fastsense.inventory.inventory import Inventory
-from fastsense.progress import Progress
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.training.checkpoints import Checkpoints
 from fastsense.training.pretrained import Pretrained

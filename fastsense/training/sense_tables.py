@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
+from fastsense.common.arrays import ArrayFolder, Arrays, Counts, Floats, Ids
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.senses import SenseVectors, WordSpace
 from fastsense.embedding.words import WordVectors

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fastsense.checks import check_flag, check_real, check_whole
+from fastsense.common.checks import check_flag, check_real, check_whole
 from fastsense.embedding.settings import SkipGramSettings
 from fastsense.errors import SettingsError
 from fastsense.topics.model import MAX_TOPICS

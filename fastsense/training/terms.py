@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from fastsense.arrays import ArrayFolder, Counts, Floats, Ids, Offsets
+from fastsense.common.arrays import ArrayFolder, Counts, Floats, Ids, Offsets
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import Advance, Progress
+from fastsense.common.resuming import FORGETFUL, Keeper, Steps
 from fastsense.embedding.geometry import TINY, lengths, normalise
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import ordered_map
-from fastsense.progress import Advance, Progress
-from fastsense.resuming import FORGETFUL, Keeper, Steps
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.text.tokens import Tokens

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Ids
+from fastsense.common.arrays import ArrayFolder, Arrays, Ids
+from fastsense.common.memory import usable_bytes
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import Progress
+from fastsense.common.resuming import FORGETFUL, Keeper
 from fastsense.embedding.skipgram import table_bytes
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import SettingsError, TrainingError
-from fastsense.memory import usable_bytes
 from fastsense.model import Model
-from fastsense.parallel import ordered_map
-from fastsense.progress import Progress
-from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.text.tokens import Tokens
 from fastsense.topics import lda
 from fastsense.topics.jobs import Partition, Start

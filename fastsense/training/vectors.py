@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays
+from fastsense.common.arrays import ArrayFolder, Arrays
 from fastsense.embedding.words import WordVectors
 from fastsense.topics.topics import Topics
 from fastsense.training import twe

@@ -6,8 +6,8 @@ from typing import Protocol, Self
 import numpy as np
 
 from fastsense._native import candidates as native
-from fastsense.arrays import Floats, Ids, Offsets
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Floats, Ids, Offsets
+from fastsense.common.caching import cached_property
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.tokens import Analysis
 

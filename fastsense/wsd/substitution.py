@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastsense import isa
 from fastsense._native import substitution as native
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.text.tokens import Analysis

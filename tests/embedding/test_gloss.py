@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fastsense.common.strings import Strings
 from fastsense.embedding import gloss
 from fastsense.embedding.senses import WordSpace
-from fastsense.strings import Strings
 
 
 def gloss_words(inventory, synset):

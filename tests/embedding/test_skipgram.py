@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from fastsense._native import skipgram as native
+from fastsense.common.strings import Strings
 from fastsense.embedding.skipgram import SkipGram, SkipGramSettings
 from fastsense.errors import SettingsError, TrainingError
-from fastsense.strings import Strings
 from fastsense.text.tokens import Tokens
 
 both_objectives = pytest.mark.parametrize("hs", [False, True])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsense.arrays import write_arrays
+from fastsense.common.arrays import write_arrays
 from fastsense.errors import InputError, ModelError
 from fastsense.inventory import BUNDLED_FOLDER, bundled
 from fastsense.inventory.builder import SenseRecord, SynsetRecord, build_inventory

@@ -9,9 +9,9 @@ import pytest
 
 import fastsense
 from fastsense import evaluation
+from fastsense.common.progress import SILENT
 from fastsense.errors import InputError
 from fastsense.inventory import bundled
-from fastsense.progress import SILENT
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated import blocks, collector
 from fastsense.text.corpus import encode_corpus

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from fastsense.common.progress import SILENT
 from fastsense.errors import InputError, TrainingError
-from fastsense.progress import SILENT
 from fastsense.text import form_table
 from fastsense.text.corpus import encode_corpus
 from fastsense.text.sources import InputOptions

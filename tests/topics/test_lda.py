@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsense.progress import SILENT
+from fastsense.common.progress import SILENT
 from fastsense.topics import lda
 from fastsense.topics.model import TopicModel
 

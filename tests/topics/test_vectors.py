@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from fastsense import TrainingError
+from fastsense.common.progress import SILENT
 from fastsense.embedding.settings import SkipGramSettings
-from fastsense.progress import SILENT
 from fastsense.topics import jobs
 from fastsense.topics.schedule import plan_threads, train_topics
 

@@ -10,7 +10,7 @@ import pytest
 
 import fastsense
 from fastsense import SettingsError, TrainingError
-from fastsense.progress import Progress
+from fastsense.common.progress import Progress
 from fastsense.storage import CHECKPOINT_FOLDER
 from fastsense.training import reading, workspace
 

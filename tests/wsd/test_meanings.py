@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from fastsense.common.strings import Strings
 from fastsense.embedding.words import Vocabulary, WordVectors
-from fastsense.strings import Strings
 from fastsense.text.tokenizer import from_sentences
 from fastsense.wsd.terms.meanings import REACH, Meanings, places_of
 

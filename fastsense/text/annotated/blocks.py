@@ -10,7 +10,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.arrays import Offsets
+from fastsense.common.arrays import Offsets
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated import conllu, semcor, unified
 from fastsense.text.annotated.document import Document

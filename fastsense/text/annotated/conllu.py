@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Offsets, starts_of
+from fastsense.common.arrays import Offsets, starts_of
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
-from fastsense.strings import Strings
 from fastsense.text.annotated.collector import check_unfinished
 from fastsense.text.annotated.files import passages
 from fastsense.text.annotated.tagsets import tag_named

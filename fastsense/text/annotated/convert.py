@@ -8,9 +8,9 @@ from itertools import chain, count
 
 import numpy as np
 
-from fastsense.arrays import Ids, Offsets, starts_of
+from fastsense.common.arrays import Ids, Offsets, starts_of
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory, SenseFlag
-from fastsense.strings import Strings
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated import glosstag
 from fastsense.text.annotated.document import Document, Word

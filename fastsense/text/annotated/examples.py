@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
 from fastsense.errors import InputError
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.analyzer import Analyzer

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Ids, Offsets, starts_of
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Bytes, Ids, Offsets, starts_of
+from fastsense.common.caching import cached_property
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.annotated import semcor
 from fastsense.text.annotated.document import Source
 from fastsense.text.tokens import Analysis, Tokens

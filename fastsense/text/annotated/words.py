@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from fastsense.arrays import Counts, Ids, Offsets, SignedBytes, starts_of
+from fastsense.common.arrays import Counts, Ids, Offsets, SignedBytes, starts_of
+from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.annotated.document import TREEBANK_MARKS, Document
 from fastsense.text.given import GIVEN, Given, Lemma
 from fastsense.text.tokenizer import number_forms

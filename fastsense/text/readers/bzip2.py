@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from fastsense._native.dumps import BZIP2_BLOCK, BZIP2_END, next_bzip2_mark
-from fastsense.parallel import ordered_map
+from fastsense.common.parallel import ordered_map
 
 READ_BYTES = 2**20
 MAX_BLOCK_BYTES = 2**22  # a block is made from 900 kB

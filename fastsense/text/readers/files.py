@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from fastsense import storage
+from fastsense.common.files import CODECS
+from fastsense.common.parallel import ordered_map, thread_count
 from fastsense.errors import InputError
-from fastsense.files import CODECS
-from fastsense.parallel import ordered_map, thread_count
 from fastsense.text.blocks import BLOCK_BYTES
 
 BLOCKS_AHEAD = 32  # of each compressed file; two files a thread may be waiting

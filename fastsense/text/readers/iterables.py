@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from fastsense._native import text as native
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
-from fastsense.strings import Strings
 from fastsense.text.blocks import BLOCK_BYTES, Block, Documents, IdMaker, Pieces, TokenLists, numbered_ids
 
 PIECE_TOKENS = BLOCK_BYTES // 4  # for a long token list

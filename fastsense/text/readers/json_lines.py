@@ -6,7 +6,7 @@ from functools import partial
 import orjson
 
 from fastsense._native import text as native
-from fastsense.arrays import Bytes
+from fastsense.common.arrays import Bytes
 from fastsense.errors import InputError
 from fastsense.text.blocks import Block, Documents
 from fastsense.text.options import InputOptions

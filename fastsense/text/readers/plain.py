@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.arrays import Bytes
+from fastsense.common.arrays import Bytes
 from fastsense.text.blocks import BLOCK_BYTES, Block, Documents, Pieces, Record, listed_ids, numbered_ids
 from fastsense.text.options import InputOptions
 from fastsense.text.readers.stream import Excerpt, Stream

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Bytes, Offsets
-from fastsense.strings import Strings
+from fastsense.common.arrays import Bytes, Offsets
+from fastsense.common.strings import Strings
 from fastsense.text.blocks import Block, Documents, Pieces, numbered_ids
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import orjson
 
 from fastsense._native import text as native
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
-from fastsense.strings import Strings
 from fastsense.text.options import InputOptions
 from fastsense.text.readers.files import find_files
 from fastsense.text.readers.records import Records

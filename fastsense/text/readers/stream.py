@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.arrays import Bytes
+from fastsense.common.arrays import Bytes
 from fastsense.errors import InputError
 from fastsense.text.blocks import BLOCK_BYTES, Block, Documents
 

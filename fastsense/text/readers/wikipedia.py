@@ -6,8 +6,8 @@ from functools import cache, partial
 from xml.parsers import expat
 
 from fastsense._native.dumps import wiki_prose
+from fastsense.common.strings import Strings
 from fastsense.errors import InputError
-from fastsense.strings import Strings
 from fastsense.text.blocks import BLOCK_BYTES, DOCUMENT_OVERHEAD, Block, Documents, Record, joined
 from fastsense.text.options import InputOptions
 from fastsense.text.readers.stream import Stream

@@ -7,7 +7,7 @@ import numpy as np
 
 from fastsense import isa
 from fastsense._native import experts as native
-from fastsense.arrays import Floats
+from fastsense.common.arrays import Floats
 from fastsense.embedding.geometry import normalise
 from fastsense.embedding.words import WordVectors
 from fastsense.text.tokens import Analysis

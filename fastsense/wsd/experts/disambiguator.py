@@ -8,7 +8,7 @@ import numpy as np
 from fastsense import isa
 from fastsense._native import experts as native
 from fastsense._native.candidates import rank_priors
-from fastsense.arrays import Floats, places_in
+from fastsense.common.arrays import Floats, places_in
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory

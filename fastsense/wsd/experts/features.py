@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.experts import FeatureText
-from fastsense.arrays import Offsets
+from fastsense.common.arrays import Offsets
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.tokens import Analysis, Tokens
 from fastsense.wsd.experts.syntax import relations

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays
-from fastsense.checks import check_flag, check_real, check_whole
+from fastsense.common.arrays import ArrayFolder, Arrays
+from fastsense.common.checks import check_flag, check_real, check_whole
 from fastsense.errors import SettingsError
 
 TOPIC_CONTEXTS = ("document", "sentence")

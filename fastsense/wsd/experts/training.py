@@ -8,11 +8,11 @@ import numpy as np
 
 from fastsense import isa
 from fastsense._native import experts as native
-from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.common.arrays import Floats, Ids, Offsets
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import SILENT, Progress
+from fastsense.common.resuming import FORGETFUL, Keeper, Steps
 from fastsense.errors import TrainingError
-from fastsense.parallel import ordered_map
-from fastsense.progress import SILENT, Progress
-from fastsense.resuming import FORGETFUL, Keeper, Steps
 from fastsense.text.annotated.labelled import Labelled
 from fastsense.wsd.experts.context import Contexts
 from fastsense.wsd.experts.features import Targets, feature_text

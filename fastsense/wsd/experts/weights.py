@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets, starts_of
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets, starts_of
+from fastsense.common.caching import cached_property
 from fastsense.embedding.words import WordVectors
 from fastsense.wsd.experts.features import Keys
 from fastsense.wsd.experts.settings import ExpertSettings

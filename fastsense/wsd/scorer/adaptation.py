@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.parallel import ordered_map
-from fastsense.progress import Advance
-from fastsense.resuming import FORGETFUL, Keeper, Steps
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import Advance
+from fastsense.common.resuming import FORGETFUL, Keeper, Steps
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.tokens import Tokens
 from fastsense.wsd.base import Choices

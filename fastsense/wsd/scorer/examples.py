@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import scorer as native
-from fastsense.arrays import Floats, Ids, Offsets, starts_of
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.caching import cached_property
+from fastsense.common.parallel import ordered_map
+from fastsense.common.progress import Advance
 from fastsense.errors import TrainingError
 from fastsense.inventory.inventory import Inventory
-from fastsense.parallel import ordered_map
-from fastsense.progress import Advance
 from fastsense.text.analyzer import Analyzer
 from fastsense.text.annotated.document import Source
 from fastsense.text.annotated.labelled import Labelled, Mask

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fastsense._native.scorer import CUES, SYNTAX_DIM, TOPIC_DIM
-from fastsense.arrays import ArrayFolder, Arrays, Bytes, Floats, Ids, SignedBytes
+from fastsense.common.arrays import ArrayFolder, Arrays, Bytes, Floats, Ids, SignedBytes
+from fastsense.common.strings import Strings
 from fastsense.embedding.words import Vocabulary
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
-from fastsense.strings import Strings
 from fastsense.wsd.scorer.tables import Quantised, read_finite
 
 

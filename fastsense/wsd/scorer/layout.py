@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from fastsense._native.scorer import CLASSES, CODES, ENTRY_CODE, PAIRED_CODES, SYNTAX_DIM
-from fastsense.arrays import Floats, Ids, Offsets, SignedBytes
+from fastsense.common.arrays import Floats, Ids, Offsets, SignedBytes
 from fastsense.inventory.inventory import Inventory, Relation
 from fastsense.wsd.scorer.examples import Examples
 from fastsense.wsd.scorer.knowledge import Knowledge

@@ -8,7 +8,7 @@ import numpy as np
 from fastsense import isa
 from fastsense._native.bags import Bags
 from fastsense._native.scorer import HIDDEN_DIM, INPUT_DIM, INPUT_STEPS
-from fastsense.arrays import Floats, Ids, Offsets, SignedBytes
+from fastsense.common.arrays import Floats, Ids, Offsets, SignedBytes
 from fastsense.embedding.geometry import TINY
 from fastsense.wsd.scorer.examples import Examples
 from fastsense.wsd.scorer.layout import PAIR_KEYS, Layout

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Floats, Offsets
-from fastsense.progress import Progress
-from fastsense.resuming import Keeper, Steps
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, Offsets
+from fastsense.common.progress import Progress
+from fastsense.common.resuming import Keeper, Steps
 from fastsense.wsd.scorer.examples import Examples
 from fastsense.wsd.scorer.network import Dropout, Gradients, Network
 

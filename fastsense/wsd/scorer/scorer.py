@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fastsense import isa
 from fastsense._native import scorer as native
 from fastsense._native.scorer import CLASSES, CODES, HIDDEN_DIM, INPUT_DIM
-from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, Ids
 from fastsense.inventory.inventory import POS_LETTERS, Inventory
 from fastsense.text.tokens import Analysis
 from fastsense.wsd.base import Candidates, Choices

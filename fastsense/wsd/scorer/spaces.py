@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from fastsense._native.scorer import CLASSES, CUES, FIRST_WORD_CLASS, INPUT_STEPS, SYNTAX_DIM, TOPIC_DIM
-from fastsense.arrays import Counts, Floats, Ids
+from fastsense.common.arrays import Counts, Floats, Ids
 from fastsense.embedding.geometry import TINY, normalise
 from fastsense.embedding.gloss import smoothed_glosses, synset_words
 from fastsense.embedding.senses import CENTRE_WORDS, WordSpace

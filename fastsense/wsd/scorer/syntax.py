@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from fastsense.arrays import Floats, Ids
+from fastsense.common.arrays import Floats, Ids
 
 NEIGHBOUR_WORDS = 3000  # only the most frequent words count as neighbours
 SLOT_WEIGHTS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Floats, SignedBytes
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, SignedBytes
 from fastsense.embedding.geometry import TINY
 
 LARGEST_BYTE = 127

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from fastsense._native.scorer import SYNTAX_DIM, TOPIC_DIM
-from fastsense.arrays import ArrayFolder, Arrays, Floats
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats
+from fastsense.common.progress import Progress
+from fastsense.common.resuming import FORGETFUL, Keeper
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
-from fastsense.progress import Progress
-from fastsense.resuming import FORGETFUL, Keeper
 from fastsense.text.annotated.labelled import Labelled, Mask
 from fastsense.text.tokens import Tokens
 from fastsense.wsd.scorer.adaptation import adapt

@@ -6,8 +6,8 @@ They take four times the memory that way, so each is expanded only when it is fi
 import numpy as np
 
 from fastsense._native.scorer import TOPIC_DIM
-from fastsense.arrays import Counts, Floats, Ids
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Counts, Floats, Ids
+from fastsense.common.caching import cached_property
 from fastsense.embedding.senses import SenseVectors, WordSpace
 from fastsense.embedding.words import WordVectors
 from fastsense.wsd.scorer.knowledge import Knowledge

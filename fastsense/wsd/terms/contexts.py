@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import Floats, Ids, Offsets
+from fastsense.common.arrays import Floats, Ids, Offsets
 from fastsense.embedding.geometry import dots
 from fastsense.text.tokens import Tokens
 from fastsense.wsd.terms.meanings import Meanings, places_of

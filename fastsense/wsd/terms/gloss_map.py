@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fastsense.arrays import Ids
+from fastsense.common.arrays import Ids
 from fastsense.embedding.geometry import TINY, lengths
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.tokens import Tag

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats, Ids, Offsets
+from fastsense.common.caching import cached_property
 from fastsense.embedding.geometry import TINY
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors

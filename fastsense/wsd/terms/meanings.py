@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import surroundings as native
-from fastsense.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.strings import Strings
 from fastsense.embedding.geometry import TINY, chunks, dots, lengths, normalise
 from fastsense.embedding.senses import HALF_WEIGHT_FREQUENCY, WordSpace
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory
-from fastsense.strings import Strings
 from fastsense.text.terms import without_elisions
 from fastsense.text.tokens import Tokens
 

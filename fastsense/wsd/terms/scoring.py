@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from fastsense.arrays import Floats, Ids, Offsets, starts_of
-from fastsense.caching import cached_property
+from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.caching import cached_property
 from fastsense.embedding.geometry import CHUNK_ROWS, normalise
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory

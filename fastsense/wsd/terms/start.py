@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fastsense.arrays import Counts, Floats
+from fastsense.common.arrays import Counts, Floats
 from fastsense.embedding.geometry import chunks, lengths, normalise
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors

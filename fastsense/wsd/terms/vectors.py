@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays, Floats
+from fastsense.common.arrays import ArrayFolder, Arrays, Floats
 from fastsense.embedding.senses import SenseVectors
 from fastsense.embedding.words import WordVectors
 from fastsense.inventory.inventory import Inventory

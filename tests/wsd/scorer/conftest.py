@@ -3,8 +3,8 @@ import re
 import numpy as np
 import pytest
 
+from fastsense.common.progress import SILENT
 from fastsense.inventory import bundled
-from fastsense.progress import SILENT
 from fastsense.text.annotated.sources import read_labelled
 from fastsense.text.tokenizer import tokenize
 from fastsense.wsd.scorer.network import Network

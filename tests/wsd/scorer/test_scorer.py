@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fastsense import isa
 from fastsense._native import scorer as native
-from fastsense.arrays import ArrayFolder, write_arrays
+from fastsense.common.arrays import ArrayFolder, write_arrays
 from fastsense.embedding.geometry import normalise
 from fastsense.errors import ModelError
 from fastsense.inventory import bundled

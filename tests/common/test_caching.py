@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from fastsense.caching import cached_property
+from fastsense.common.caching import cached_property
 
 
 def test_threads_that_compute_at_once_get_the_same_value():

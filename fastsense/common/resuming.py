@@ -11,7 +11,7 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
-from fastsense.arrays import ArrayFolder, Arrays
+from fastsense.common.arrays import ArrayFolder, Arrays
 
 State: TypeAlias = Callable[[], Arrays]  # called only when a checkpoint is written
 

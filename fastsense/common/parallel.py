@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
-from fastsense.checks import check_whole
+from fastsense.common.checks import check_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fastsense._native import strings as native
-from fastsense.arrays import ArrayFolder, Arrays, Bytes, Ids, Offsets
-from fastsense.caching import cached_property
+from fastsense.common.arrays import ArrayFolder, Arrays, Bytes, Ids, Offsets
+from fastsense.common.caching import cached_property
 from fastsense.errors import InputError
 
 MAX_BYTES = 2**32 - 1

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fastsense.strings import Strings
+from fastsense.common.strings import Strings
 
 words = st.lists(st.text(max_size=20) | st.sampled_from(["a", "", "bank"]))
 
