@@ -24,7 +24,7 @@ DEFAULT_FOLDER = Path(__file__).parent / "data" / "default"
 _bundled_models: WeakSet[Model] = WeakSet()
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def save(model: Model, path: str | os.PathLike[str], durable: bool = False) -> None:
     parts = {
         "words": model.words,
         "senses": model.senses,
@@ -41,6 +41,7 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
         Path(path).expanduser(),
         {"inventory": model.inventory.fingerprint, "history": model.history},
         {name: part.arrays() for name, part in {**held, **own, **layer_parts(model.glossaries)}.items()},
+        durable,
     )
 
 

@@ -18,7 +18,7 @@ from typing import Any
 
 from fastsense.common.arrays import ArrayFolder, Arrays, write_arrays
 from fastsense.common.files import flush_to_disk, replacing
-from fastsense.common.parallel import ordered_map
+from fastsense.common.parallel import run_all
 from fastsense.errors import ModelError
 
 FORMAT = "fastsense-model"
@@ -152,8 +152,7 @@ def _commit(folder: Path, parts: Mapping[str, Arrays], manifest: Mapping[str, An
     files = [(part, name) for part, arrays in parts.items() for name in arrays]
     files.sort(key=lambda file: -parts[file[0]][file[1]].nbytes)
     try:
-        for _ in ordered_map(write, files, WRITERS):
-            pass
+        run_all(write, files, WRITERS)
         if durable:
             for written in (*folder.iterdir(), folder):
                 flush_to_disk(written)

@@ -45,3 +45,8 @@ def ordered_map(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def run_all(work: Callable[[Item], object], items: Iterable[Item], threads: int | None) -> None:
+    """`ordered_map` for work that is done in place."""
+    deque(ordered_map(work, items, threads), maxlen=0)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from fastsense.common.arrays import Floats, Ids
-from fastsense.common.parallel import ordered_map
+from fastsense.common.parallel import run_all
 from fastsense.common.strings import Strings
 from fastsense.embedding.geometry import chunks, dots, lengths, normalise
 from fastsense.embedding.senses import WordSpace
@@ -66,16 +66,14 @@ def smoothed_glosses(
     def centred(chunk: slice) -> Floats:
         return normalise(np.subtract(vectors[chunk], centre, out=vectors[chunk], where=known[chunk]))
 
-    for _ in ordered_map(centred, chunks(len(vectors)), threads):
-        pass
+    run_all(centred, chunks(len(vectors)), threads)
     return vectors
 
 
 def table_of(rows_of: Callable[[slice], Floats], rows: int, dim: int, threads: int) -> Floats:
     """A table whose chunks of rows are made on threads."""
     table = np.empty((rows, dim), np.float32)
-    for _ in ordered_map(lambda chunk: np.copyto(table[chunk], rows_of(chunk)), chunks(rows), threads):
-        pass
+    run_all(lambda chunk: np.copyto(table[chunk], rows_of(chunk)), chunks(rows), threads)
     return table
 
 

@@ -20,7 +20,7 @@ class Sharing(NamedTuple):
     input_periods: list[Ids]  # per table and hot row, the rounds from one merge to the next
     output_periods: list[Ids]
     damping: float
-    round_items: int = ROUND_ITEMS
+    round_items: int
 
 
 def plan_sharing(
@@ -42,4 +42,4 @@ def plan_sharing(
 
     inputs = [periods(row_uses) for row_uses in uses]
     outputs = [periods(table.tree.node_counts) for table in tables] if hs else inputs
-    return Sharing(inputs, outputs, damping)
+    return Sharing(inputs, outputs, damping, ROUND_ITEMS)

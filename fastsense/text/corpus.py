@@ -26,7 +26,7 @@ from fastsense.text.tokens import Tokens
 class Corpus:
     tokens: Tokens  # forms are numbered in order of first use; each piece of a long document is a document
     counts: Counts  # per form
-    cased: bool  # whether the tokens were taken as they are, so that their letter case should be kept
+    cased: bool  # whether any tokens were taken as they are, so that their letter case should be kept
 
     def check_not_empty(self) -> None:
         if not len(self.tokens):
@@ -126,7 +126,7 @@ class _Encoder:
         tokens = sentences = documents = 0
         for part in parts:
             self.table.add(part.tokens.forms, part.corpus_ids, part.counts)
-            self.cased = part.pretokenized
+            self.cased |= part.pretokenized
             part.place = tokens, sentences, documents
             tokens += len(part.tokens)
             sentences += len(part.tokens.sentence_starts) - 1

@@ -1,21 +1,16 @@
 """The distinct forms of a whole corpus, and their counts."""
 
-import os
-
 import numpy as np
 
 from fastsense._native import strings as native
 from fastsense.common.arrays import Counts, Ids
+from fastsense.common.memory import usable_bytes
 from fastsense.common.strings import MAX_BYTES, Strings
 from fastsense.errors import InputError
 
 MAX_FORMS = 2**28
+MEMORY_SHARE = 0.25  # while the table grows, its old arrays take half as much again
 BYTES_PER_FORM = 4 + 8 + 16  # its offset, its count, and up to four slots of the index
-
-
-def memory_allowance() -> int:
-    """A quarter of the machine's memory. While the table grows, its old arrays take half as much again."""
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4
 
 
 class FormTable:
@@ -47,7 +42,11 @@ class FormTable:
         return Strings(self._table.data[: starts[-1]], starts)
 
     def _grow(self, count: int, size: int) -> None:
-        if count > MAX_FORMS or size > MAX_BYTES or count * BYTES_PER_FORM + size > memory_allowance():
+        if (
+            count > MAX_FORMS
+            or size > MAX_BYTES
+            or count * BYTES_PER_FORM + size > usable_bytes() * MEMORY_SHARE
+        ):
             raise InputError(
                 f"The corpus has over {self._count:,} distinct tokens, which is too many for this machine's "
                 "memory. Remove what is not language (ids, hashes, encoded data), or train on a part of it."

@@ -5,12 +5,12 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fastsense import saving
 from fastsense.common.checks import check_real
 from fastsense.common.parallel import thread_count
 from fastsense.common.progress import Progress
 from fastsense.errors import SettingsError
 from fastsense.model import Model
-from fastsense.saving import load
 from fastsense.text.sources import InputOptions, Source
 from fastsense.training.settings import check_needed, choose_settings
 
@@ -82,8 +82,8 @@ def train(
             run = Run(settings, checkpoints, threads, bars, senses, supervision, pretrained, client)
             model = train_model(run, corpus, input_options)
         else:
-            model = base if isinstance(base, Model) else load(base)
+            model = base if isinstance(base, Model) else saving.load(base)
             model = adapt_model(model, corpus, input_options, checkpoints, threads, bars)
         if output is not None:
-            model.save(output)
+            saving.save(model, output, durable=checkpoints.on_disk)  # which go next
     return model

@@ -8,7 +8,7 @@ state is a folder that is replaced atomically, as a model is. `labels` of the st
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +19,12 @@ from fastsense import storage
 from fastsense.common.arrays import ArrayFolder
 from fastsense.common.caching import cached_property
 from fastsense.common.resuming import Keeper, Result, State, random_arrays, read_random
-from fastsense.errors import SettingsError
+from fastsense.errors import ModelError, SettingsError
 from fastsense.text.tokens import Tokens
 from fastsense.training.interruptions import Interruptions
 from fastsense.version import VERSION
+
+DESCRIPTION = {"seconds": float, "settings": dict, "texts": dict}  # what a state's manifest adds
 
 
 def checksum(*arrays: NDArray[Any] | None) -> str:
@@ -44,24 +46,32 @@ class Checkpoints(Keeper):
         self._offered: dict[str, State] = {}  # what is newer than the disk, in the order of writing
         self._settings: dict[str, Any] = {}
         self._texts: dict[str, Tokens] = {}
-        self._saved = {path.name: storage.open_model(path) for path in self._states_on_disk()}
+        self._given_facts: dict[str, object] = {}
+        self._saved = {path.name: self._open(path) for path in self._states_on_disk()}
         self.earlier_seconds: float = max(
             (saved.manifest["seconds"] for saved in self._saved.values()), default=0
         )
+
+    def _open(self, path: Path) -> storage.SavedModel:
+        with suppress(ModelError):
+            saved = storage.open_model(path)
+            if all(isinstance(saved.manifest.get(key), kind) for key, kind in DESCRIPTION.items()):
+                return saved
+        raise ModelError(f"The checkpoint {path} is damaged. Delete {self.folder} to start over.")
 
     def require_settings(self, settings: dict[str, Any]) -> None:
         """Refuses to go on from a run that had other settings."""
         self._settings = {"fastsense": VERSION, **settings}
         self._compare("settings", lambda: self._settings)
 
-    def require_texts(self, texts: dict[str, Tokens]) -> None:
-        """Refuses to go on from a run that read other text."""
-        self._texts = texts
+    def require_texts(self, texts: dict[str, Tokens], **facts: object) -> None:
+        """Refuses to go on from a run that read other text, or of whose text other facts held."""
+        self._texts, self._given_facts = texts, facts
         self._compare("texts", lambda: self._text_facts)
 
     @cached_property
     def _text_facts(self) -> dict[str, Any]:
-        facts: dict[str, Any] = {}
+        facts: dict[str, Any] = dict(self._given_facts)
         for name, tokens in self._texts.items():
             arrays = tokens.forms.data, tokens.ids, tokens.sentence_starts, tokens.document_starts
             facts[f"the {name}'s token count"] = len(tokens)
@@ -159,13 +169,17 @@ class Checkpoints(Keeper):
             self._delete(f"{name}.*")
         self._written = time.monotonic()
 
+    @property
+    def on_disk(self) -> bool:
+        return bool(self._states_on_disk())
+
     def discard(self) -> None:
         self._delete("*")
         self._saved, self.earlier_seconds = {}, 0
 
     def tidy(self) -> None:
         """Deletes what a later run could not use."""
-        self._delete(self.scratch.name if self._states_on_disk() else "*")
+        self._delete(self.scratch.name if self.on_disk else "*")
 
     def _states_on_disk(self, pattern: str = "*") -> list[Path]:
         return [manifest.parent for manifest in self.folder.glob(f"{pattern}/{storage.MANIFEST}")]

@@ -10,7 +10,7 @@ import numpy as np
 
 from fastsense.common.arrays import Arrays, Counts, Ids
 from fastsense.common.files import flush_to_disk
-from fastsense.common.parallel import ordered_map
+from fastsense.common.parallel import ordered_map, run_all
 from fastsense.common.resuming import Steps
 from fastsense.common.strings import Strings
 from fastsense.errors import ModelError
@@ -125,8 +125,7 @@ def _numbered(path: Path, senses: Ids, all_senses: int, threads: int) -> Ids:
         if lowest < -1:
             part[:] = row_of_label.take(part)
 
-    for _ in ordered_map(number, range(0, len(rows), SLICE_TOKENS), threads):
-        pass
+    run_all(number, range(0, len(rows), SLICE_TOKENS), threads)
     return rows
 
 

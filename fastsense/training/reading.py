@@ -13,6 +13,8 @@ from fastsense.text.tokens import Tokens
 from fastsense.training.checkpoints import checksum
 from fastsense.training.run import Run
 
+FORM_BYTES = 200  # for each distinct token, however rare: its spellings, count and analysis
+
 
 @dataclass(frozen=True, eq=False)
 class Text:
@@ -24,6 +26,8 @@ class Text:
 
 def read_text(run: Run, source: Source, options: InputOptions) -> Text:
     origin = {"inventory": run.inventory.fingerprint}
+    if run.inventory.wording:  # the fingerprint covers the senses' ids alone
+        origin["the inventory's checksum"] = checksum(*run.inventory.arrays().values())
     if run.pretrained:
         origin["starting_vectors"] = run.pretrained.checksum
     if run.labelled:
@@ -32,9 +36,9 @@ def read_text(run: Run, source: Source, options: InputOptions) -> Text:
     wanted = None if run.settings.words_only else run.inventory
     corpus = encode_corpus(source, options, run.checkpoints.scratch, run.threads, run.progress, wanted)
     labelled = {"labelled text": run.labelled.analysis.tokens} if run.labelled else {}
-    run.checkpoints.require_texts({"corpus": corpus.tokens} | labelled)
+    run.checkpoints.require_texts({"corpus": corpus.tokens} | labelled, pretokenized=corpus.cased)
     text = _counted(corpus, run.settings.min_count)
-    _check_memory(run, len(text.vocabulary))
+    _check_memory(run, len(text.vocabulary), len(text.row_of_form))
     return text
 
 
@@ -50,13 +54,14 @@ def _counted(corpus: Corpus, min_count: int) -> Text:
     return Text(corpus.tokens, vocabulary, vocabulary.strings.find_all(forms), corpus.cased)
 
 
-def _check_memory(run: Run, words: int) -> None:
+def _check_memory(run: Run, words: int, forms: int) -> None:
     """The system grants more memory than it has, and kills the process when that is used."""
     senses = 0 if run.settings.words_only else len(run.inventory.sense_synsets)
-    needed, usable = table_bytes(words + senses, run.settings.dim), usable_bytes()
-    if needed > usable:
+    needed = table_bytes(words + senses, run.settings.dim) + FORM_BYTES * forms
+    if needed > (usable := usable_bytes()):
         raise TrainingError(
-            f"{words:,} words and {senses:,} senses of {run.settings.dim:,} dimensions "
+            f"{words:,} words and {senses:,} senses of {run.settings.dim:,} dimensions, "
+            f"among {forms:,} distinct tokens, "
             f"need about {needed / 1e9:,.1f} GB, but there are {usable / 1e9:,.1f} GB of memory. "
             "Raise min_count or lower dim."
         )

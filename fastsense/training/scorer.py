@@ -30,13 +30,10 @@ def adapted_copy(run: Run, tokens: Tokens, scorer: Scorer, taught: LearnedSenses
     return adapt_scorer(scorer, tokens, run.checkpoints, run.threads, run.progress)
 
 
-def is_scorer_learned(run: Run) -> bool:
-    if not run.labelled or run.inventory.is_literal:
+def is_scorer_wanted(labelled: Labelled | None, settings: Settings) -> bool:
+    """Whether a new one is to be learned. It warns if the labels are too few."""
+    if not labelled or labelled.inventory.is_literal:
         return False
-    return is_scorer_wanted(run.labelled, run.settings)
-
-
-def is_scorer_wanted(labelled: Labelled, settings: Settings) -> bool:
     if settings.scorer is None and len(labelled) < LEAST_INSTANCES:
         logging.getLogger("fastsense").warning(
             f"The {len(labelled):,} labels go to `--method experts` alone. "

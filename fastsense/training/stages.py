@@ -10,7 +10,7 @@ from fastsense.text.sources import InputOptions, Source
 from fastsense.training import twe
 from fastsense.training.reading import Text, read_text
 from fastsense.training.run import Run
-from fastsense.training.scorer import adapted_copy, borrowed_scorer, is_scorer_learned, learn_scorer
+from fastsense.training.scorer import adapted_copy, borrowed_scorer, is_scorer_wanted, learn_scorer
 from fastsense.training.sense_tables import from_glosses, with_learned
 from fastsense.training.terms import learn_terms, suits_experts
 from fastsense.training.vectors import Learned, learn_vectors
@@ -27,7 +27,7 @@ def train_model(run: Run, source: Source, options: InputOptions) -> Model:
     text = read_text(run, source, options)
     found = twe.kept_topics(run, text) if settings.topics else None
     examples = Examples.of(labelled, settings.syntax) if labelled and suits_experts(labelled) else None
-    has_own_scorer = is_scorer_learned(run)
+    has_own_scorer = is_scorer_wanted(labelled, settings)
 
     scorer = borrowed_scorer(run)
     learned = learn_vectors(run, text, scorer, found)

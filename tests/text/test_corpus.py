@@ -82,7 +82,7 @@ def test_counts_pass_two_to_the_31():
 
 
 def test_too_many_distinct_tokens_are_refused(encode, lines, monkeypatch):
-    monkeypatch.setattr(form_table, "memory_allowance", lambda: 3_000_000)
+    monkeypatch.setattr(form_table, "usable_bytes", lambda: 12_000_000)
     with pytest.raises(InputError, match="distinct tokens, which is too many"):
         encode(lines)
 
@@ -111,3 +111,11 @@ def test_a_fault_in_the_source_reaches_the_caller_and_stops_the_threads(encode, 
     with pytest.raises(fault):
         encode(source())
     assert threading.active_count() == before
+
+
+def test_the_order_of_files_does_not_decide_letter_case(tmp_path):
+    paths = [tmp_path / "a.txt", tmp_path / "b.conllu"]
+    paths[0].write_text("The cat")
+    paths[1].write_text("1\tDogs\tdog\tNOUN\t_\t_\t_\t_\t_\t_\n")
+    for order in paths, paths[::-1]:
+        assert encode_corpus(order, InputOptions(pretokenized=True), tmp_path / "ids", 1, SILENT).cased

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import fastsense
-from fastsense import SettingsError, TrainingError
+from fastsense import ModelError, SettingsError, TrainingError, storage
 from fastsense.common.progress import Progress
 from fastsense.storage import CHECKPOINT_FOLDER
 from fastsense.training import reading, workspace
@@ -64,6 +64,42 @@ def test_other_settings_or_text_are_refused_by_name(news, stopped):
     assert (stopped / CHECKPOINT_FOLDER / "vectors.skipgram").exists()
 
 
+def test_an_edited_glossary_is_refused(news, tmp_path, monkeypatch):
+    table, folder = tmp_path / "terms.csv", tmp_path / "model"
+    table.write_text("term,id,definition\nfire,blaze,bush smoke\nfire,shot,gun police\n")
+    interrupt(monkeypatch, "Word vectors")
+    with pytest.raises(KeyboardInterrupt):
+        fastsense.train(news, folder, inventory=table, **OPTIONS)
+    table.write_text(table.read_text().replace("smoke", "wind"))
+    with pytest.raises(SettingsError, match="inventory's checksum was"):
+        fastsense.train(news, folder, inventory=table, resume=True, **OPTIONS)
+
+
+def test_the_same_tokens_in_another_letter_case_are_refused(tmp_path, monkeypatch):
+    texts = ["The cat saw the dog"] * 50
+    interrupt(monkeypatch, "Word vectors")
+    with pytest.raises(KeyboardInterrupt):
+        fastsense.train(texts, tmp_path, **OPTIONS)
+    with pytest.raises(SettingsError, match="pretokenized was False and is True"):
+        fastsense.train(texts, tmp_path, resume=True, pretokenized=True, **OPTIONS)
+
+
+@pytest.mark.parametrize("resume", [False, True])
+@pytest.mark.parametrize("damage", [("{", ""), ("seconds", "minutes")])
+def test_a_damaged_checkpoint_names_the_cure(news, stopped, resume, damage):
+    (manifest,) = stopped.rglob("model.json")
+    manifest.write_text(manifest.read_text().replace(*damage))
+    with pytest.raises(ModelError, match=f"Delete .*{CHECKPOINT_FOLDER} to start over"):
+        fastsense.train(news, stopped, resume=resume, **OPTIONS)
+
+
+def test_the_model_is_on_disk_before_its_checkpoints_go(news, stopped, monkeypatch):
+    flushed = []
+    monkeypatch.setattr(storage, "flush_to_disk", flushed.append)
+    fastsense.train(news, stopped, resume=True, **OPTIONS)
+    assert set(stopped.rglob("*.npy")) <= set(flushed)
+
+
 def test_only_a_short_run_is_started_over_without_asking(news, stopped, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SettingsError, match="--resume"):
         patch.setattr(workspace, "WORTH_KEEPING_SECONDS", 0)
@@ -80,6 +116,9 @@ def test_tables_that_would_not_fit_are_refused_with_the_estimate(news, monkeypat
     monkeypatch.setattr(reading, "usable_bytes", lambda: 10**9)
     with pytest.raises(TrainingError, match=r"need about 1\.7 GB, but there are 1\.0 GB"):
         fastsense.train(news, dim=1000)
+    monkeypatch.setattr(reading, "usable_bytes", lambda: 10**6)
+    with pytest.raises(TrainingError, match="distinct tokens"):
+        fastsense.train(news, dim=1, words_only=True)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -13,7 +13,7 @@ from fastsense import ModelError, SettingsError, saving
 from fastsense.embedding.skipgram import SkipGram
 from fastsense.storage import CHECKPOINT_FOLDER
 from fastsense.text.terms import PreparedTerms
-from fastsense.topics import lda
+from fastsense.topics import lda, schedule
 from fastsense.topics.jobs import TopicJob
 from fastsense.topics.model import TopicModel
 from fastsense.training import labels, terms
@@ -115,6 +115,7 @@ def work(monkeypatch):
     monkeypatch.setattr(lda, "LEAST_BATCHES", 5)
     monkeypatch.setattr(lda, "ASSIGNMENT_DOCUMENTS", 16)
     monkeypatch.setattr(lda, "LEAST_DOCUMENTS", 1)
+    monkeypatch.setattr(schedule, "LEAST_DOCUMENTS", 1)
     monkeypatch.setattr(experts, "BATCH_INSTANCES", 1)
     return Work(monkeypatch)
 

@@ -9,7 +9,7 @@ import numpy as np
 from fastsense import isa
 from fastsense._native import experts as native
 from fastsense.common.arrays import Floats, Ids, Offsets
-from fastsense.common.parallel import ordered_map
+from fastsense.common.parallel import ordered_map, run_all
 from fastsense.common.progress import SILENT, Progress
 from fastsense.common.resuming import FORGETFUL, Keeper, Steps
 from fastsense.errors import TrainingError
@@ -98,8 +98,7 @@ def _context_vectors(labelled: Labelled, targets: Targets, contexts: Contexts, t
         batch = slice(first, first + BATCH_INSTANCES)
         vectors[batch] = vectors_of(Targets(targets.positions[batch], targets.sentences[batch]))
 
-    for _ in ordered_map(fill, range(0, len(labelled), BATCH_INSTANCES), threads):
-        pass
+    run_all(fill, range(0, len(labelled), BATCH_INSTANCES), threads)
     return vectors
 
 
