@@ -38,6 +38,15 @@ static inline bool fs_is_lower(uint32_t code) { return code - 'a' < 26; }
 static inline bool fs_is_digit(uint32_t code) { return code - '0' < 10; }
 static inline bool fs_is_continuation(uint8_t byte) { return (byte & 0xC0) == 0x80; }
 
+/* Writes a code point, and returns its size. */
+static inline size_t fs_encode_utf8(uint32_t code, uint8_t *out) {
+    static const uint8_t LEADS[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    out[0] = LEADS[more] | code >> 6 * more;
+    for (int place = 1; place <= more; place++) out[place] = 0x80 | (code >> 6 * (more - place) & 0x3F);
+    return more + 1;
+}
+
 /* Counting in runs so short that one byte holds the count lets the compiler use whole vectors. */
 enum { FS_RUN = 240 };
 

@@ -42,10 +42,7 @@ static const uint8_t *read_escape(const uint8_t *at, const uint8_t *end, fs_buff
         if (low >= 0xDC00 && low <= 0xDFFF) code = 0x10000 + ((code - 0xD800) << 10) + low - 0xDC00, at += 6;
         else code = 0xFFFD; /* half an emoji, as in a shortened message */
     }
-    static const uint8_t LEADS[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    out->data[out->size++] = LEADS[more] | code >> 6 * more;
-    while (more--) out->data[out->size++] = 0x80 | (code >> 6 * more & 0x3F);
+    out->size += fs_encode_utf8(code, out->data + out->size);
     return at;
 }
 

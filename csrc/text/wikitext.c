@@ -20,6 +20,7 @@ typedef struct {
     const uint8_t *start, *at, *end;
     uint8_t *first, *out;
     uint8_t *cell; /* the start of a table's cell that may still turn out to have attributes */
+    const uint8_t *searched, *apostrophe; /* the end of the last line given to find_apostrophe, and the result */
     open_link links[MAX_LINKS];
     int depth;
     bool in_row, in_heading, in_item, in_web_link, in_gallery;
@@ -155,12 +156,46 @@ static bool read_web_link(page *p) {
 }
 
 static bool read_tag(page *p) {
-    const uint8_t *past = fs_skip_tag(&p->markup, p->at);
-    if (!past) return false;
-    bool parts_words = sees(p, "<br") || sees(p, "</br") || sees(p, "<li") || sees(p, "<td") || sees(p, "<p>");
-    if (sees(p, "<gallery") || sees(p, "</gallery")) p->in_gallery = p->at[1] != '/' && past[-2] != '/';
-    p->at = past;
-    if (parts_words) break_lines(p, 1);
+    fs_markup_tag tag = fs_skip_tag(&p->markup, p->at);
+    if (!tag.past) return false;
+    if (sees(p, "<gallery") || sees(p, "</gallery")) p->in_gallery = tag.opens;
+    p->at = tag.past;
+    if (tag.parts_words) break_lines(p, 1);
+    return true;
+}
+
+/* If a line leaves both italics and bold open, one run of three quotes is an apostrophe and a mark of italics.
+ * MediaWiki takes the first after a word of one letter, or else after a longer word, or else after a space. */
+static const uint8_t *find_apostrophe(const uint8_t *line, const uint8_t *end) {
+    const uint8_t *best = NULL;
+    bool italic = false, bold = false;
+    int best_rank = 0;
+    for (const uint8_t *at = line, *run; (run = memchr(at, '\'', end - at));) {
+        at = past_all(run, end, "'");
+        size_t size = at - run;
+        italic ^= size == 2 || size >= 5, bold ^= size >= 3;
+        int rank = run > line && run[-1] == ' ' ? 1 : run - line > 1 && run[-2] == ' ' ? 3 : 2;
+        if (size == 3 && rank > best_rank) best = run, best_rank = rank;
+    }
+    return italic && bold ? best : NULL;
+}
+
+static bool starts_with_apostrophe(page *p) {
+    if (p->at >= p->searched) {
+        const uint8_t *line = p->at;
+        while (line > p->start && line[-1] != '\n') line--;
+        p->searched = fs_find_any(p->at, p->end, '\n', '\n', '\n');
+        p->apostrophe = find_apostrophe(line, p->searched);
+    }
+    return p->at == p->apostrophe;
+}
+
+/* Two quotes mark italics, three bold and five both. Those left over are text. */
+static bool read_quotes(page *p) {
+    size_t size = past_all(p->at, p->end, "'") - p->at;
+    size_t kept = size == 3 ? starts_with_apostrophe(p) : size >= 5 ? size - 5 : size != 2;
+    memset(p->out, '\'', kept);
+    p->out += kept, p->at += size;
     return true;
 }
 
@@ -169,9 +204,7 @@ static bool write_numbered(page *p, const uint8_t *at, const uint8_t *end) {
     if (past_all(at + is_hex, end, is_hex ? "0123456789abcdefABCDEF" : "0123456789") != end) return false;
     unsigned long code = strtoul((const char *)at + is_hex, NULL, is_hex ? 16 : 10); /* it stops at the ";" */
     if (!code || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return false;
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *p->out++ = (uint8_t)("\0\xC0\xE0\xF0"[more] | code >> 6 * more);
-    while (more--) *p->out++ = 0x80 | (code >> 6 * more & 0x3F);
+    p->out += fs_encode_utf8((uint32_t)code, p->out);
     return true;
 }
 
@@ -204,7 +237,7 @@ static bool read_markup(page *p) {
     case '_': return read_switch(p);
     case '|': return read_bar(p);
     case '{': return sees(p, "{{") && (p->at = fs_skip_template(&p->markup, p->at));
-    case '\'': return sees(p, "''") && (p->at = past_all(p->at, p->end, "'"));
+    case '\'': return read_quotes(p);
     case '!': return p->in_row && !p->depth && takes(p, "!!") && (start_cell(p), true);
     case '[': return takes(p, "[[") ? (start_link(p), true) : read_web_link(p);
     case ']':
@@ -218,7 +251,8 @@ static bool read_markup(page *p) {
 
 size_t fs_wiki_prose(const fs_wiki *wiki, const uint8_t *markup, size_t size, uint8_t *prose) {
     const uint8_t *end = markup + size;
-    page p = {wiki, {.end = end}, .start = markup, .at = markup, .end = end, .first = prose, .out = prose};
+    page p = {wiki, {.end = end}, .start = markup, .at = markup, .end = end, .first = prose, .out = prose,
+              .searched = markup};
     start_line(&p);
     while (p.at < end) {
         const uint8_t *at = p.at;

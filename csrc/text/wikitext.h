@@ -30,8 +30,13 @@ static inline bool fs_starts_with(const uint8_t *at, const uint8_t *end, const c
     return true;
 }
 
-/* Past the comment or tag at this "<", and past the element's content if that is no prose. NULL if it is neither. */
-const uint8_t *fs_skip_tag(fs_markup *markup, const uint8_t *at);
+typedef struct {
+    const uint8_t *past; /* NULL if the "<" is text */
+    bool opens, parts_words;
+} fs_markup_tag;
+
+/* The comment or tag at this "<", with the element's content if that is no prose. */
+fs_markup_tag fs_skip_tag(fs_markup *markup, const uint8_t *at);
 
 /* Past the template at this "{{", with those inside it. One that never closes ends with its line. */
 const uint8_t *fs_skip_template(fs_markup *markup, const uint8_t *at);

@@ -12,7 +12,7 @@ from fastsense.text.readers.stream import Stream
 END = b"</doc>"
 OPENING = re.compile(rb'\s*<doc id="([^"\r\n]*)"[^\r\n]*+(?:\r\n?|\n)')
 # Links, and the tags that WikiExtractor is known to leave behind.
-TAGS = re.compile(rb"</?(?:a|br|ref|nowiki|onlyinclude|templatestyles)\b[^<>]*+>")
+TAGS = re.compile(rb"</?(?:a(?= href|>)|br|ref|nowiki|onlyinclude|templatestyles)\b[^<>\r\n]*+>")
 ESCAPES = {b"&lt;": b"<", b"&gt;": b">", b"&quot;": b'"', b"&amp;": b"&"}
 
 

@@ -27,6 +27,11 @@ def test_wikiextractor_articles_lose_their_markup(read, save, ending):
     ]
 
 
+@pytest.mark.parametrize("text", ["If x<a then y>b.", "If x<ref we stop.\n\nSo y > 3."])
+def test_wikiextractor_articles_keep_a_comparison(read, save, text):
+    assert read(save("wiki_00", ARTICLE.format(1, text))) == [("1", f"Title\n\n{text}")]
+
+
 def test_wikiextractor_articles_survive_the_blocks(read, save):
     texts = ["é" * (size % 999 + 1) for size in range(3000)] + ["long " * 500_000 + "end", "last"]
     found = read(save("wiki_00", "".join(ARTICLE.format(*pair) for pair in enumerate(texts))))
@@ -87,6 +92,18 @@ def prose(markup):
         ("__NOTOC__a_b\n=== C ===\n#: d = e\n----\nF", "a_b\n\nC \n\nd = e\n\nF"),
         ("&eacute;&#233;&#x1F600;&lt;b&gt; &#xD800; &nope; R&D", "éé😀<b> &#xD800; &nope; R&D"),
         ("[[never closed\nA | b", "never closed\nA | b"),
+        ("If a<b then stop.\n\n== Next ==\nSo x > 3.", "If a<b then stop.\n\nNext \n\nSo x > 3."),
+        ("a<b and c>d, List<String>, <stdio.h>, <ref2>", "a<b and c>d, List<String>, <stdio.h>, <ref2>"),
+        ("If n<time we stop.\n\nSo x > 3.", "If n<time we stop.\n\nSo x > 3."),
+        ("{{a|x<y}} B > c", "B > c"),
+        ('<B class = "x">a</b ><span\nid=b>c</span>H<sub>2</sub>O', "acH2O"),
+        ("<tr><th>One</th><TH>Two</TH></tr>", "One\n\nTwo"),
+        ("a<div>b</div>c<p class=x>d<h2>e</h2>f<hr>g<td nowrap>h", "a\nb\nc\nd\ne\nf\ng\nh"),
+        ("A<ref name=x/ > b.<ref>c</ref> D", "A b. D"),
+        ("<gallery / >\nA", "A"),
+        ("''Titanic'''s crew\n'''A'''s ''b''", "Titanic's crew\nAs b"),
+        ("'''Ann''''s '''''b''''''s", "Ann's b's"),
+        ("'''Le''' mot l'''amour''", "Le mot l'amour"),
     ],
 )
 def test_markup(markup, expected):
@@ -94,6 +111,7 @@ def test_markup(markup, expected):
 
 
 MARKS = "{{ }} [[ ]] [ ] | || ! {| |} < > </ <ref> </ref> <!-- --> <gallery> File: de: // & &#9; ; = '' * é a"
+MARKS += " ' <b <p </div> <ref / &#x1F600; __A__"
 
 
 @given(st.lists(st.sampled_from([*MARKS.split(), "\n", " "]), max_size=60).map("".join))
@@ -101,7 +119,20 @@ def test_any_markup_gives_valid_text_that_is_no_longer(markup):
     assert len(prose(markup).encode()) <= len(markup.encode())
 
 
-@pytest.mark.parametrize("unit", ["{{a\n", "<ref>", "[[", "[[File:a|", "<a ", "{{<ref></a", "&", "__A", "[a"])
+WRAPPERS = ["{}", "''{}''", "'''{}'''", "[[x|{}]]", "<b>{}</b>", "<p id=x>{}</p>", "[//x.org {}]", "{}\n\n"]
+WRAPPERS += ["{}<ref>x</ref>", "{}<ref name=x/ >", "{}{{{{x|{{{{y}}}}}}}}", "{}<!-- x -->"]
+WORDS = ["bank", "café", "a<b then", "x<y", "n > 3", "it's", "R&D"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(WRAPPERS), st.sampled_from(WORDS)), max_size=30))
+def test_prose_survives_the_markup_around_it(parts):
+    markup = " ".join(wrapper.format(words) for wrapper, words in parts)
+    assert prose(markup).split() == " ".join(words for _, words in parts).split()
+
+
+@pytest.mark.parametrize(
+    "unit", ["'''a", "<b a>", "{{a\n", "<ref>", "[[", "[[File:a|", "<a ", "{{<ref></a", "&", "__A", "[a"]
+)
 def test_markup_that_never_closes_takes_linear_time(unit):
     """A search to the end from each would take hours."""
     assert prose(unit * 10**6 + "\n\nThe end").endswith("The end")
