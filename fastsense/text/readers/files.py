@@ -1,16 +1,15 @@
 """Finding, opening and decompressing a user's files."""
 
-import importlib
 import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from fastsense import storage
 from fastsense.common.files import CODECS
@@ -55,18 +54,9 @@ class File:
     def chunks(self, threads: int = 1) -> Chunks:
         """The decompressed content, and how many bytes of the file each part used up."""
         try:
-            with ExitStack() as stack:
-                raw = content = stack.enter_context(self.path.open("rb")) if self.path else sys.stdin.buffer
-                if threads > 1 and self.is_divisible:
-                    from fastsense.text.readers.bzip2 import decompress  # tagging a sentence must start fast
-
-                    chunks = decompress(raw, threads)
-                else:
-                    if self.decompressor:
-                        content = stack.enter_context(importlib.import_module(self.decompressor).open(raw))
-                    chunks = iter(partial(content.read, BLOCK_BYTES), b"")
+            with self.path.open("rb") if self.path else nullcontext(sys.stdin.buffer) as raw:
                 position = 0
-                for chunk in chunks:
+                for chunk in self._content(raw, threads):
                     used = len(chunk) if self.size is None else raw.tell() - position
                     position += used
                     yield chunk, used
@@ -78,6 +68,34 @@ class File:
             raise InputError(
                 f"{self.name} cannot be decompressed ({error}). Is it cut short, or does its ending mislead?"
             ) from error
+
+    def _content(self, raw: BinaryIO, threads: int) -> Iterator[bytes]:
+        # Each is imported late, since tagging a sentence must start fast.
+        if self.decompressor == "bz2":
+            from fastsense.text.readers import bzip2
+
+            return _in_blocks(bzip2.decompress(raw, threads if self.is_divisible else 1))
+        if self.decompressor == "lzma":
+            from fastsense.text.readers import xz
+
+            return _in_blocks(xz.decompress(raw))
+        if self.decompressor == "gzip":
+            import gzip
+
+            return iter(partial(gzip.GzipFile(fileobj=raw).read, BLOCK_BYTES), b"")
+        return iter(partial(raw.read, BLOCK_BYTES), b"")
+
+
+def _in_blocks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The same bytes, cut as those of a plain file are."""
+    held = bytearray()
+    for piece in pieces:
+        held += piece
+        while len(held) >= BLOCK_BYTES:
+            yield bytes(held[:BLOCK_BYTES])
+            del held[:BLOCK_BYTES]
+    if held:
+        yield bytes(held)
 
 
 def read_ahead(files: list[File], threads: int | None) -> Iterator[tuple[File, Chunks]]:

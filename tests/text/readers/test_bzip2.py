@@ -44,10 +44,12 @@ def flipped(data, at):
         flipped(ONE_STREAM, 200_000),
         flipped(ONE_STREAM, bzip2.next_bzip2_mark(ONE_STREAM, 999) // 8 + 2),
         flipped(STREAMS, STREAMS.rindex(b"BZh91AY") + 5),
+        flipped(ONE_STREAM, len(ONE_STREAM) - 2),
     ],
-    ids=range(6),
+    ids=range(7),
 )
-def test_damage_is_reported(read, save, monkeypatch, damaged):
+@pytest.mark.parametrize("threads", [1, 2])
+def test_damage_is_reported(read, save, monkeypatch, damaged, threads):
     monkeypatch.setattr(files, "DIVISIBLE_BYTES", 1)
     with pytest.raises(InputError, match="cannot be decompressed"):
-        read(save("a.bz2", damaged), threads=2)
+        read(save("a.bz2", damaged), threads=threads)

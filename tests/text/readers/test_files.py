@@ -4,6 +4,7 @@ import io
 import lzma
 import os
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -22,6 +23,27 @@ def test_compressed_files(read, save, ending, module):
     for damaged in module.compress(RECORD)[:-9], RECORD:
         with pytest.raises(InputError, match=f"a.{ending} cannot be decompressed"):
             read(save(f"a.{ending}", damaged))
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_damaged_later_stream_is_never_dropped(read, save, ending, module):
+    stream = module.compress(RECORD)
+    for size in range(1, len(stream)):
+        with pytest.raises(InputError, match="cannot be decompressed"):
+            read(save(f"a.jsonl.{ending}", stream + stream[:size]))
+    for at in range(len(stream)):
+        damaged = stream[:at] + bytes([stream[at] ^ 16]) + stream[at + 1 :]
+        for rest in b"", stream:
+            with suppress(InputError):  # some bits, such as those of a date, do not matter
+                found = read(save(f"a.jsonl.{ending}", stream + damaged + rest))
+                assert found == [(1, "One.")] * (3 if rest else 2)
+
+
+@pytest.mark.parametrize("padding", [0, 4, 2**17])
+def test_xz_streams_may_be_padded(read, save, padding):
+    text = "word " * 500_000 + "end"
+    stream = lzma.compress(f"{text}\n".encode(), preset=0) + bytes(padding)
+    assert [found for _, found in read(save("a.xz", stream * 2), documents="line")] == [text] * 2
 
 
 def test_reading_ahead_keeps_the_order(read, save, tmp_path, monkeypatch):
