@@ -1,6 +1,6 @@
 #include "tagging/tagged_json.h"
 
-#include <stdio.h>
+#include "common/json_string.h"
 
 #define LITERAL(out, text) fs_append(out, text, sizeof text - 1)
 
@@ -20,21 +20,8 @@ static void write_probability(fs_buffer *out, float value) {
     fs_append(out, digits, sizeof digits);
 }
 
-/* The inside of a JSON string. */
-static void write_escaped(fs_buffer *out, const uint8_t *text, size_t length) {
-    size_t plain = 0;
-    for (size_t at = 0; at < length; at++) {
-        if (text[at] >= ' ' && text[at] != '"' && text[at] != '\\') continue;
-        char escape[7];
-        fs_append(out, text + plain, at - plain);
-        fs_append(out, escape, snprintf(escape, sizeof escape, "\\u%04x", text[at]));
-        plain = at + 1;
-    }
-    fs_append(out, text + plain, length - plain);
-}
-
 static void write_listed(fs_buffer *out, const fs_strings *strings, int32_t position) {
-    write_escaped(out, fs_string_at(strings, position), fs_string_length(strings, position));
+    fs_append_escaped(out, fs_string_at(strings, position), fs_string_length(strings, position));
 }
 
 static void write_choice(fs_buffer *out, const fs_sense_names *names, int32_t sense, float score) {
@@ -56,7 +43,7 @@ static void write_row(fs_buffer *out, const fs_tagged *tagged, const fs_sense_na
     LITERAL(out, ", \"end\": ");
     write_whole(out, tagged->spans[2 * row + 1]);
     LITERAL(out, ", \"text\": \"");
-    write_escaped(out, tagged->utf8 + bytes[0], bytes[1] - bytes[0]);
+    fs_append_escaped(out, tagged->utf8 + bytes[0], bytes[1] - bytes[0]);
     LITERAL(out, "\", \"lemma\": \"");
     write_listed(out, &names->lemmas, names->entry_lemmas[entry]);
     LITERAL(out, "\", \"pos\": \"");

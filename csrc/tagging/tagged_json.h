@@ -1,4 +1,4 @@
-/* Tagged documents as JSON Lines. docs/tagging.md describes the format. */
+/* Tagged documents as JSON Lines. docs/output.md describes the format. */
 #ifndef FS_TAGGED_JSON_H
 #define FS_TAGGED_JSON_H
 

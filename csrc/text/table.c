@@ -1,4 +1,5 @@
 /* CSV and TSV, quoted as in RFC 4180. */
+#include "common/json_string.h"
 #include "text/boundaries.h"
 #include "text/characters.h"
 #include "text/records.h"
@@ -81,12 +82,17 @@ static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) 
     return too_wide ? FS_ROW_TOO_WIDE : FS_ROW_READ;
 }
 
-static void append_text(fs_buffer *texts, cell text) {
+typedef void appender(fs_buffer *out, const uint8_t *text, size_t size);
+
+static void append_plain(fs_buffer *out, const uint8_t *text, size_t size) { fs_append(out, text, size); }
+
+/* With each doubled quote as one. */
+static inline void append_cell(fs_buffer *out, cell text, appender *append) {
     for (const uint8_t *quote; text.quoted && (quote = memchr(text.start, '"', text.end - text.start));) {
-        fs_append(texts, text.start, quote + 1 - text.start);
+        append(out, text.start, quote + 1 - text.start);
         text.start = quote + 2;
     }
-    fs_append(texts, text.start, text.end - text.start);
+    append(out, text.start, text.end - text.start);
 }
 
 static void append_json_string(fs_buffer *ids, cell id) {
@@ -94,11 +100,7 @@ static void append_json_string(fs_buffer *ids, cell id) {
     while (id.end > id.start && id.end[-1] == ' ') id.end--;
     if (id.start == id.end) return;
     fs_append(ids, "\"", 1);
-    for (const uint8_t *at = id.start; at < id.end; at += 1 + (id.quoted && *at == '"')) {
-        static const char HEX[] = "0123456789abcdef";
-        if (*at >= ' ' && *at != '"' && *at != '\\') fs_append(ids, at, 1);
-        else fs_append(ids, (char[]){'\\', 'u', '0', '0', HEX[*at >> 4], HEX[*at & 15]}, 6);
-    }
+    append_cell(ids, id, fs_append_escaped);
     fs_append(ids, "\"", 1);
 }
 
@@ -114,7 +116,7 @@ fs_row_status fs_read_table(const uint8_t *text, size_t size, bool complete, siz
         if (status != FS_ROW_READ) return status;
         if (content.start) {
             size_t start = records->texts.size;
-            append_text(&records->texts, content);
+            append_cell(&records->texts, content, append_plain);
             fs_append_range(&records->bounds, start, records->texts.size);
             fs_append(&records->texts, "\n", 1);
             append_json_string(&records->ids, id);
