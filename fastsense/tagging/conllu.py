@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -43,7 +43,7 @@ def conllu(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Iter
     return tagger.map(render, blocks, threads)
 
 
-@cache
+@lru_cache(maxsize=2)  # one inventory's sense keys and synset names
 def _escaped(names: Strings) -> Strings:
     """A glossary's names may hold anything. These are the escapes of Universal Dependencies."""
     data = names.data.tobytes()

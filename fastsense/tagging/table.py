@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -38,9 +39,12 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
     def ending(meaning: str) -> str:
         return f"{meaning}\n" if len(meaning) <= room else f"{meaning[: room - 1]}…\n"
 
+    blocks = iter(blocks)
+    head = list(islice(blocks, 2))  # a long first document is written before we know whether it is alone
+    results = tagger.map(_lines, chain(head, blocks), threads)
     endings = Strings.of([])  # each sense is described once, when it is first met
     places = np.full(len(tagger.full_inventory.sense_synsets), -1, np.int32)
-    for number, (beginnings, senses, starts, names) in enumerate(tagger.map(_lines, blocks, threads)):
+    for number, (beginnings, senses, starts, names) in enumerate(results):
         new = np.unique(senses[places[senses] < 0])
         places[new] = np.arange(len(new)) + len(endings)
         meanings = printables(Strings.of(describe_all(tagger.full_inventory, new)))
@@ -48,7 +52,7 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
         lines = grouped(side_by_side(len(senses), beginnings, Picks(endings, places[senses])), starts)
         if not number:
             yield (HEADER + ending("meaning")).encode()
-        if names is not None and (number or len(names) > 1):
+        if names is not None and (len(head) > 1 or len(names) > 1):
             yield written(len(lines), b"# ", names, b"\n", lines)
         else:
             yield written(len(lines), lines)

@@ -1,5 +1,6 @@
 import json
 import unicodedata
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -8,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fastsense
+from fastsense.common.strings import Strings
 from fastsense.inventory.definitions import describe
+from fastsense.tagging.conllu import _escaped
 from fastsense.tagging.formats import json_lines, table
 from fastsense.text.blocks import BLOCK_BYTES
 from fastsense.text.sources import read_texts
@@ -178,3 +181,24 @@ def test_the_table_fits_the_terminal_and_obeys_no_text(small_model, news, monkey
     assert all(len(line) <= 80 and line.isprintable() for line in lines)
     assert any(line.startswith("gave up ") for line in lines)
     assert sum(line.startswith("#") for line in lines) == 2
+
+
+@pytest.mark.parametrize("size", [10, BLOCK_BYTES - 100, BLOCK_BYTES + 100])
+def test_the_table_names_the_first_of_several_files(tag, tmp_path, size):
+    paths = tmp_path / "a.txt", tmp_path / "b.txt"
+    paths[0].write_text("The bank." + " " * size + "A lake.")
+    paths[1].write_text("The river." + " " * 200)
+    lines = tag(*paths, "--format", "table").splitlines()
+    assert [line for line in lines if line.startswith("#")] == [f"# {path}" for path in paths]
+    assert lines[1].startswith("#")
+    assert "#" not in tag(paths[1], "--format", "table")
+
+
+def test_conllu_does_not_keep_every_inventory_alive():
+    names = Strings.of(["a|b"])
+    assert list(_escaped(names)) == ["a\\pb"]
+    reference = weakref.ref(names)
+    for _ in range(3):
+        names = Strings.of(["c"])
+        _escaped(names)
+    assert reference() is None
