@@ -25,6 +25,13 @@ def starts_of(lengths: NDArray[Any]) -> Offsets:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def ranges(firsts: NDArray[Any], sizes: NDArray[Any]) -> Offsets:
+    """The numbers from each first one on, as many as its size, end to end."""
+    starts = starts_of(sizes)
+    shifts: Offsets = np.repeat(firsts - starts[:-1], sizes)
+    return shifts + np.arange(starts[-1])
+
+
 def places_in(ascending: Ids, wanted: Ids) -> Ids:
     """The position of each wanted number among the ascending ones, or -1. There must be at least one."""
     places = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)

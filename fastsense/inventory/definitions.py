@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from fastsense._native.definitions import find_definitions
-from fastsense.common.arrays import Ids, starts_of
+from fastsense.common.arrays import Ids, ranges
 from fastsense.inventory.inventory import FILE_ENDINGS, Inventory, Relation
 
 Database = bytes | mmap.mmap
@@ -125,7 +125,7 @@ def _relatives(inventory: Inventory, synsets: Ids) -> list[str]:
     starts = inventory.relation_starts[synsets]
     counts = inventory.relation_starts[synsets + 1] - starts
     owners = np.repeat(np.arange(len(synsets)), counts)
-    pointers = np.arange(len(owners)) + (starts - starts_of(counts)[:-1])[owners]
+    pointers = ranges(starts, counts)
     worded = np.flatnonzero(np.isin(inventory.relation_kinds[pointers], list(_WORDING)))
     owners, firsts = np.unique(owners[worded], return_index=True)
     pointers = pointers[worded[firsts]]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fastsense.common.arrays import Bytes, Ids, Offsets, starts_of
+from fastsense.common.arrays import Bytes, Ids, Offsets, ranges, starts_of
 from fastsense.common.caching import cached_property
 from fastsense.common.strings import Strings
 from fastsense.inventory.wording import Wording
@@ -61,7 +61,7 @@ class TermFinder:
 
     def prepare(self, forms: Strings) -> "PreparedTerms":
         """Does the work that depends only on the forms, once for all the slices of a corpus."""
-        symbols, compounds = self._symbols(forms), _holding(forms, "-")
+        symbols, compounds = self._symbols(forms), forms.holding(b"-")
         compounds = compounds[np.maximum(*symbols[:, compounds]) < 0]
         return PreparedTerms(self, forms, symbols, self._parts(forms, compounds) if len(compounds) else None)
 
@@ -82,7 +82,7 @@ class TermFinder:
         symbols, edges = self._symbols(parts), np.searchsorted(parts.starts, whole.starts)
         is_word = (np.maximum(*symbols) >= 0) & (parts.data[parts.starts[:-1]] != ord("-"))
         is_cut = np.logical_or.reduceat(is_word, edges[:-1])
-        is_cut[_holding(whole, "/")] = is_cut[_holding(whole, "@")] = False
+        is_cut[whole.holding(b"/@")] = False
         if not is_cut.any():
             return None
         firsts, counts = np.zeros((2, len(forms)), np.int64)
@@ -138,7 +138,7 @@ class PreparedTerms:
         firsts = np.where(counts > 0, len(self.forms) + self.parts.firsts[tokens.ids], tokens.ids)
         sizes = np.maximum(counts, 1)
         starts = starts_of(sizes)
-        ids = np.repeat(firsts - starts[:-1], sizes) + np.arange(starts[-1])
+        ids = ranges(firsts, sizes)
         found = self.finder.find(ids, starts[documents], np.hstack([self.symbols, self.parts.symbols]))
         positions = np.searchsorted(starts, found.positions, "right") - 1
         ends = np.searchsorted(starts, found.positions + found.widths)
@@ -185,18 +185,13 @@ def _covered(is_start: NDArray[np.bool_], widths: Bytes) -> NDArray[np.bool_]:
 
 def without_elisions(forms: Strings) -> Strings:
     """The forms with "l'avocat" as "avocat"; the same object if there is nothing of the kind."""
-    marked = _holding(forms, "'")
+    marked = forms.holding(b"'")
     bare = {
         position: form[elision.end() :]
         for position, form in zip(marked.tolist(), forms.take(marked), strict=True)
         if (elision := ELISION.match(form))
     }
     return forms.replaced(np.array(list(bare), np.int32), Strings.of(bare.values())) if bare else forms
-
-
-def _holding(forms: Strings, character: str) -> Ids:
-    places = np.flatnonzero(forms.data == ord(character))
-    return np.unique(np.searchsorted(forms.starts, places, "right") - 1).astype(np.int32)
 
 
 def _spellings(wording: Wording) -> Iterator[tuple[int, list[str]]]:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from fastsense._native import text as native
-from fastsense.common.arrays import Counts, Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Counts, Floats, Ids, Offsets, ranges, starts_of
 from fastsense.common.progress import Advance
 from fastsense.common.strings import Strings
 from fastsense.embedding.settings import SkipGramSettings
@@ -53,13 +53,15 @@ class Partition:
 
     def job(self, topic: int) -> TopicJob:
         tokens, documents = self.tokens, np.flatnonzero(self.document_topics == topic)
-        sentences = _ranges(tokens.document_starts[documents], tokens.document_starts[documents + 1])
-        firsts, ends = tokens.sentence_starts[sentences], tokens.sentence_starts[sentences + 1]
-        starts = starts_of(ends - firsts)
+        openings = tokens.document_starts[documents]
+        sentences = ranges(openings, tokens.document_starts[documents + 1] - openings)
+        firsts = tokens.sentence_starts[sentences]
+        sizes = tokens.sentence_starts[sentences + 1] - firsts
+        starts = starts_of(sizes)
         rows = np.empty(starts[-1], np.int32)  # one above the vocabulary's, so that 0 is no word
         cuts = np.searchsorted(starts, [*range(0, len(rows), GATHER_TOKENS), len(rows)])
         for first, end in pairwise(cuts):
-            forms = tokens.ids[_ranges(firsts[first:end], ends[first:end])]
+            forms = tokens.ids[ranges(firsts[first:end], sizes[first:end])]
             rows[starts[first] : starts[end]] = self.row_of_form[forms] + 1
 
         counts = native.count_ids(rows, int(rows.max(initial=0)) + 1)[1:]
@@ -75,9 +77,3 @@ class Partition:
             start = inputs[words], None if outputs is None else outputs[words]
         settings = replace(self.settings, seed=(self.settings.seed + topic + 1) % 2**63)
         return TopicJob(rows, starts, words, counts[words], settings, start)
-
-
-def _ranges(starts: Offsets, ends: Offsets) -> Offsets:
-    """The numbers from each start up to its end, end to end."""
-    places = starts_of(ends - starts)
-    return np.repeat(starts - places[:-1], ends - starts) + np.arange(places[-1])

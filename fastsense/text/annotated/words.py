@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from fastsense.common.arrays import Counts, Ids, Offsets, SignedBytes, starts_of
+from fastsense.common.arrays import Counts, Ids, Offsets, SignedBytes, ranges, starts_of
 from fastsense.common.strings import Strings
 from fastsense.inventory.inventory import Inventory
 from fastsense.text.annotated.document import TREEBANK_MARKS, Document
@@ -48,8 +48,7 @@ class Words:
         )  # the parts of a kind are the tokens of its words
         self._token_counts = self._part_counts[word_kinds]
         self.token_starts = starts_of(self._token_counts)  # per word
-        shifts = starts_of(self._part_counts)[word_kinds] - self.token_starts[:-1]
-        self._token_parts = np.repeat(shifts, self._token_counts) + np.arange(self.token_starts[-1])
+        self._token_parts = ranges(starts_of(self._part_counts)[word_kinds], self._token_counts)
 
         spans = self._edges + np.repeat(kinds.texts.starts[:-1], self._part_counts)[:, None]
         self._parts = parts = Strings.within(kinds.texts.data, spans)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import scorer as native
-from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Floats, Ids, Offsets, ranges, starts_of
 from fastsense.common.caching import cached_property
 from fastsense.common.parallel import ordered_map
 from fastsense.common.progress import Advance
@@ -68,8 +68,7 @@ class Examples:
 
     def take(self, targets: Offsets) -> Self:
         sizes = self.sizes[targets]
-        starts = starts_of(sizes)
-        listed = np.arange(starts[-1]) + np.repeat(self.starts[targets] - starts[:-1], sizes)
+        listed = ranges(self.starts[targets], sizes)
         per_candidate = self.synsets[listed], self.offsets[listed], self.wanted[listed]
         return type(self)(self.views.take(targets), self.entries[targets], sizes, *per_candidate)
 

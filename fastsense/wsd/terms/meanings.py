@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fastsense import isa
 from fastsense._native import surroundings as native
-from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Floats, Ids, Offsets, ranges
 from fastsense.common.strings import Strings
 from fastsense.embedding.geometry import TINY, chunks, dots, lengths, normalise
 from fastsense.embedding.senses import HALF_WEIGHT_FREQUENCY, WordSpace
@@ -98,8 +98,7 @@ def places_of(tokens: Tokens, positions: Offsets, widths: NDArray[Any]) -> Offse
 def members(starts: NDArray[Any], groups: NDArray[Any]) -> tuple[Offsets, Offsets]:
     """For each item of the chosen groups: its group's place among them, and the item."""
     sizes = starts[groups + 1] - starts[groups]
-    owners = np.repeat(np.arange(len(groups)), sizes)
-    return owners, np.arange(len(owners)) + (starts[groups] - starts_of(sizes)[:-1])[owners]
+    return np.repeat(np.arange(len(groups)), sizes), ranges(starts[groups], sizes)
 
 
 def add_rows(sums: Floats, owners: NDArray[Any], rows: Floats) -> None:

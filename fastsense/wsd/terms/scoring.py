@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fastsense.common.arrays import Floats, Ids, Offsets, starts_of
+from fastsense.common.arrays import Floats, Ids, Offsets, ranges, starts_of
 from fastsense.common.caching import cached_property
 from fastsense.embedding.geometry import CHUNK_ROWS, normalise
 from fastsense.embedding.words import WordVectors
@@ -79,9 +79,8 @@ def candidates_of(inventory: Inventory, positions: Offsets, entries: Ids) -> Can
     lemmas = inventory.entry_lemmas[entries]
     firsts = inventory.entry_starts[np.searchsorted(inventory.entry_lemmas, lemmas)]
     ends = inventory.entry_starts[np.searchsorted(inventory.entry_lemmas, lemmas, "right")]
-    starts = starts_of(ends - firsts)
-    senses = np.arange(starts[-1]) + np.repeat(firsts - starts[:-1], ends - firsts)
-    return Candidates(positions, starts, senses.astype(np.int32))
+    sizes = ends - firsts
+    return Candidates(positions, starts_of(sizes), ranges(firsts, sizes).astype(np.int32))
 
 
 def batches(starts: Offsets, targets: Offsets) -> Iterator[slice]:
