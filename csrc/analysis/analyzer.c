@@ -19,7 +19,7 @@ static bool is_caseless(const fs_sentence *sentence) {
 /* "Found" may be a lemma or a form of "find"; "glasses" may be a lemma or a form of "glass". */
 static int32_t choose_lemma(const fs_sentence *sentence, int64_t at, unsigned pos) {
     const fs_lexicon *lexicon = sentence->analyzer->lexicon;
-    int32_t own = fs_candidates_at(sentence, at)->own[pos], base = fs_candidates_at(sentence, at)->base[pos];
+    int32_t own = fs_entries_at(sentence, at)->own[pos], base = fs_entries_at(sentence, at)->base[pos];
     if (own < 0 || base < 0) return own < 0 ? base : own;
     if (pos == FS_VERB && fs_token_is(sentence, at - 1, "to")) return own;
 
@@ -43,18 +43,18 @@ static int32_t choose_lemma(const fs_sentence *sentence, int64_t at, unsigned po
 }
 
 static bool is_forename(const fs_sentence *sentence, int64_t at) {
-    return fs_entry_kind(sentence->analyzer->lexicon, fs_candidates_at(sentence, at)->name) & FS_ANYONE;
+    return fs_entry_kind(sentence->analyzer->lexicon, fs_entries_at(sentence, at)->name) & FS_ANYONE;
 }
 
 /* "US" among words in lower case, or "the us" where there is no case. */
 static bool is_acronym(const fs_sentence *sentence, int64_t at) {
-    if (!(fs_candidates_at(sentence, at)->word_kind & FS_ACRONYM)) return false;
+    if (!(fs_entries_at(sentence, at)->word_kind & FS_ACRONYM)) return false;
     return fs_shape_at(sentence, at) == FS_UPPER || fs_token_is(sentence, at - 1, "the");
 }
 
 /* WordNet's Bush or Wilson is seldom the one in the text, and "Jack London" is not a city. */
 static int32_t name_entry(const fs_sentence *sentence, int64_t at) {
-    const fs_candidates *found = fs_candidates_at(sentence, at);
+    const fs_form_entries *found = fs_entries_at(sentence, at);
     unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, found->name);
     bool follows_name = fs_tag_at(sentence, at - 1) == FS_PROPN;
     if (follows_name && is_forename(sentence, at - 1)) return -1;
@@ -66,7 +66,7 @@ static int32_t name_entry(const fs_sentence *sentence, int64_t at) {
 /* "Apple released", "Apple's". The capital of a first word says nothing, so the word's habits decide. */
 static bool opens_as_name(const fs_sentence *sentence, int64_t at) {
     if (at > sentence->start + (fs_tag_at(sentence, at - 1) == FS_PUNCT) || sentence->caseless) return false;
-    unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, fs_candidates_at(sentence, at)->own[FS_NOUN]);
+    unsigned kind = fs_entry_kind(sentence->analyzer->lexicon, fs_entries_at(sentence, at)->own[FS_NOUN]);
     unsigned next = fs_tag_at(sentence, at + 1);
     if (next == FS_ADV) next = fs_tag_at(sentence, at + 2);
     return kind & FS_OFTEN_A_NAME && fs_shape_at(sentence, at) != FS_LOWER && sentence->out.tags[at] < FS_OPEN_TAGS &&
@@ -74,10 +74,10 @@ static bool opens_as_name(const fs_sentence *sentence, int64_t at) {
 }
 
 static void take_word(const fs_sentence *sentence, int64_t at) {
-    const fs_candidates *found = fs_candidates_at(sentence, at);
+    const fs_form_entries *found = fs_entries_at(sentence, at);
     uint8_t *tag = &sentence->out.tags[at];
     /* "Mrs Paris" */
-    if (at > sentence->start && fs_candidates_at(sentence, at - 1)->word_kind & FS_TITLE && !found->word_kind &&
+    if (at > sentence->start && fs_entries_at(sentence, at - 1)->word_kind & FS_TITLE && !found->word_kind &&
         fs_shape_at(sentence, at) >= FS_CAPITAL && fs_tag_at(sentence, at - 1) == FS_PROPN) {
         *tag = FS_PROPN;
         return;
@@ -108,7 +108,7 @@ static void analyze_sentence(const fs_sentence *sentence) {
     int64_t english = 0;
     for (int64_t at = sentence->start; at < sentence->end; at++) out.entries[at] = -1, out.widths[at] = 1;
     for (int64_t at = sentence->start; at < sentence->end; at += out.widths[at]) {
-        uint32_t next_words = fs_candidates_at(sentence, at)->next_words;
+        uint32_t next_words = fs_entries_at(sentence, at)->next_words;
         if (fs_may_continue(sentence, at + 1, next_words) && fs_take_phrase(sentence, at)) {
             english++; /* even "Los Angeles" and "de facto" */
             continue;

@@ -1,6 +1,6 @@
 /* Parts of speech and lemmas. Training runs the same code as analysis, with a learner attached. */
-#ifndef FS_ANALYZER_H
-#define FS_ANALYZER_H
+#ifndef FS_ANALYSIS_ANALYZER_H
+#define FS_ANALYSIS_ANALYZER_H
 
 #include "analysis/classifier.h"
 #include "analysis/lexicon.h"
@@ -31,7 +31,7 @@ typedef struct {
     const int8_t *weights;
     fs_strings lowered;
     const fs_form *forms;
-    const fs_candidates *candidates;
+    const fs_form_entries *candidates;
 } fs_analyzer;
 
 /* Per token, as in `Analysis`. */
@@ -108,14 +108,14 @@ void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form
 
 void fs_tag_sentence(const fs_sentence *sentence);
 
-static inline const fs_candidates *fs_candidates_at(const fs_sentence *sentence, int64_t at) {
+static inline const fs_form_entries *fs_entries_at(const fs_sentence *sentence, int64_t at) {
     return &sentence->analyzer->candidates[sentence->ids[at]];
 }
 
 /* Whether there is a token at `at` that could be one of these next words of a multiword lemma. */
 static inline bool fs_may_continue(const fs_sentence *sentence, int64_t at, uint32_t next_words) {
     if (at == sentence->end) return false;
-    const uint8_t *bits = fs_candidates_at(sentence, at)->word_bits;
+    const uint8_t *bits = fs_entries_at(sentence, at)->word_bits;
     return (next_words >> bits[0] | next_words >> bits[1]) & 1;
 }
 

@@ -1,15 +1,15 @@
 /* One linear classifier over hashed features makes all of the analyser's choices: the part of speech, which
    of two lemmas, and whether some words are one lemma. A set of classes is a bit mask. */
-#ifndef FS_CLASSIFIER_H
-#define FS_CLASSIFIER_H
+#ifndef FS_ANALYSIS_CLASSIFIER_H
+#define FS_ANALYSIS_CLASSIFIER_H
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-enum { FS_ROW_BITS = 17, FS_CLASSES = 16, FS_MAX_FEATURES = 64 };
+enum { FS_ROW_BITS = 17, FS_TAG_CLASSES = 16, FS_MAX_FEATURES = 64 };
 
-typedef struct { int16_t of[FS_CLASSES]; } fs_scores;
+typedef struct { int16_t of[FS_TAG_CLASSES]; } fs_scores;
 
 typedef struct {
     uint32_t rows[FS_MAX_FEATURES];
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t next_template;
 } fs_features;
 
-/* Multinomial logistic regression, by AdaGrad with dropout. Both tables are (rows, FS_CLASSES). */
+/* Multinomial logistic regression, by AdaGrad with dropout. Both tables are (rows, FS_TAG_CLASSES). */
 typedef struct {
     float *weights, *squared_gradients;
     float rate, dropout;
@@ -46,16 +46,17 @@ static inline fs_scores fs_score(const int8_t *weights, const fs_features *featu
     /* Shifts widen the even and the odd bytes (little-endian), which every instruction set does quickly. */
     wide low = {0}, high = {0}, row;
     for (int i = features->narrow_count; i < features->count; i++) {
-        memcpy(&row, weights + (size_t)features->rows[i] * FS_CLASSES, sizeof row);
+        memcpy(&row, weights + (size_t)features->rows[i] * FS_TAG_CLASSES, sizeof row);
         low += (wide)((unsigned_wide)row << 8) >> 8;
         high += row >> 8;
     }
-    for (int pair = 0; pair < FS_CLASSES / 2; pair++) {
+    for (int pair = 0; pair < FS_TAG_CLASSES / 2; pair++) {
         scores.of[2 * pair] += low[pair];
         scores.of[2 * pair + 1] += high[pair];
     }
     for (int i = 0; i < features->narrow_count; i++)
-        scores.of[features->narrow_class] += weights[(size_t)features->rows[i] * FS_CLASSES + features->narrow_class];
+        scores.of[features->narrow_class] +=
+            weights[(size_t)features->rows[i] * FS_TAG_CLASSES + features->narrow_class];
     return scores;
 }
 
@@ -63,10 +64,10 @@ static inline int fs_best(const fs_scores *scores, unsigned classes) {
     int32_t best = INT32_MIN; /* a score, with its class in the low bits */
     for (; classes; classes &= classes - 1) {
         int class = __builtin_ctz(classes);
-        int32_t ranked = scores->of[class] * FS_CLASSES + class;
+        int32_t ranked = scores->of[class] * FS_TAG_CLASSES + class;
         best = ranked > best ? ranked : best;
     }
-    return best & (FS_CLASSES - 1);
+    return best & (FS_TAG_CLASSES - 1);
 }
 
 /* Returns the best of `classes`, then moves the weights towards those that are `right`, if there are any. */

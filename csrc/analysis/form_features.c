@@ -31,7 +31,7 @@ static uint32_t suffix_of(const uint8_t *text, size_t length, size_t size) {
     return length > size ? hash_of(text + length - size, size) : 0;
 }
 
-static unsigned ending_of(const uint8_t *text, size_t length, const fs_candidates *found) {
+static unsigned ending_of(const uint8_t *text, size_t length, const fs_form_entries *found) {
     if (fs_ends_with(text, length, "ing")) return ENDS_ING;
     if (fs_ends_with(text, length, "ed")) return ENDS_ED;
     if (fs_ends_with(text, length, "ly")) return ENDS_LY;
@@ -42,7 +42,7 @@ static unsigned ending_of(const uint8_t *text, size_t length, const fs_candidate
 }
 
 /* Roughly how often the form is used in each part of speech, with 0 where it cannot be. Returns the sum. */
-static int32_t weigh_uses(const fs_lexicon *lexicon, const fs_candidates *found, int32_t *uses) {
+static int32_t weigh_uses(const fs_lexicon *lexicon, const fs_form_entries *found, int32_t *uses) {
     int32_t total = 0;
     for (int pos = 0; pos < FS_OPEN_TAGS; pos++) {
         /* An inflected form takes about a quarter of its lemma's count. */
@@ -61,7 +61,7 @@ static int english_evidence(const fs_form *form, unsigned word_kind, int32_t use
 
 void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form *form, fs_features *features) {
     const fs_lexicon *lexicon = analyzer->lexicon;
-    const fs_candidates *found = &analyzer->candidates[id];
+    const fs_form_entries *found = &analyzer->candidates[id];
     const uint8_t *text = fs_string_at(&analyzer->lowered, id);
     size_t length = fs_string_length(&analyzer->lowered, id);
     int32_t uses[FS_OPEN_TAGS], total = weigh_uses(lexicon, found, uses);
@@ -81,7 +81,7 @@ void fs_add_form_features(const fs_analyzer *analyzer, int32_t id, const fs_form
 }
 
 static fs_form describe(const fs_analyzer *analyzer, const fs_strings *written, int32_t id) {
-    const fs_candidates *found = &analyzer->candidates[id];
+    const fs_form_entries *found = &analyzer->candidates[id];
     const uint8_t *text = fs_string_at(&analyzer->lowered, id), *cased = fs_string_at(written, id);
     size_t length = fs_string_length(&analyzer->lowered, id), cased_length = fs_string_length(written, id);
     unsigned characters = characters_in(cased, cased_length);

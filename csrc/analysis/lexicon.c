@@ -95,7 +95,7 @@ static void offer_short_forms(const fs_lexicon *lexicon, const uint8_t *text, si
 }
 
 /* Moves the nouns that are only names out of the way of the common ones: "banks" is not Joseph Banks. */
-static void set_name_apart(const fs_lexicon *lexicon, fs_candidates *found) {
+static void set_name_apart(const fs_lexicon *lexicon, fs_form_entries *found) {
     int32_t *own = &found->own[FS_NOUN], *base = &found->base[FS_NOUN];
     unsigned own_kind = fs_entry_kind(lexicon, *own), base_kind = fs_entry_kind(lexicon, *base);
     if (own_kind & FS_NAMED) found->name = *own;
@@ -106,7 +106,7 @@ static void set_name_apart(const fs_lexicon *lexicon, fs_candidates *found) {
     if (!(base_kind & FS_COMMON) || is_function_word) *base = -1;
 }
 
-static void add_phrase_bits(const fs_lexicon *lexicon, const uint8_t *text, size_t length, fs_candidates *found) {
+static void add_phrase_bits(const fs_lexicon *lexicon, const uint8_t *text, size_t length, fs_form_entries *found) {
     found->next_words = fs_phrase_find(lexicon, fs_phrase_extend(FS_NO_WORDS, text, length), 0, NULL);
     found->word_bits[0] = found->word_bits[1] = fs_word_bit(text, length);
     for (int pos = FS_NOUN; pos <= FS_VERB; pos++) {
@@ -119,8 +119,8 @@ static void add_phrase_bits(const fs_lexicon *lexicon, const uint8_t *text, size
     }
 }
 
-static fs_candidates candidates_of(const fs_lexicon *lexicon, const fs_strings *lowered, int32_t form) {
-    fs_candidates found = {{-1, -1, -1, -1}, {-1, -1, -1, -1}, -1, 0, {0}, 0};
+static fs_form_entries candidates_of(const fs_lexicon *lexicon, const fs_strings *lowered, int32_t form) {
+    fs_form_entries found = {{-1, -1, -1, -1}, {-1, -1, -1, -1}, -1, 0, {0}, 0};
     const uint8_t *text = fs_string_at(lowered, form);
     size_t length = fs_string_length(lowered, form);
     if (!length || length > MAX_SPELLING) return found;
@@ -140,6 +140,6 @@ static fs_candidates candidates_of(const fs_lexicon *lexicon, const fs_strings *
     return found;
 }
 
-void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_candidates *candidates) {
+void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_form_entries *candidates) {
     for (int32_t form = 0; form < lowered->count; form++) candidates[form] = candidates_of(lexicon, lowered, form);
 }

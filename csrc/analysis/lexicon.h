@@ -1,6 +1,6 @@
 /* What the lemmatiser knows of an inventory, and the entries that a spelling could stand for. */
-#ifndef FS_LEXICON_H
-#define FS_LEXICON_H
+#ifndef FS_ANALYSIS_LEXICON_H
+#define FS_ANALYSIS_LEXICON_H
 
 #include <stdbool.h>
 
@@ -41,7 +41,7 @@ typedef struct {
     uint32_t next_words;        /* the `fs_word_bit`s of the words that follow it in multiword lemmas */
     uint8_t word_bits[2];       /* its own bit and its singular's, as positions */
     uint8_t word_kind;
-} fs_candidates;
+} fs_form_entries;
 
 static inline int32_t fs_entry_count(const fs_lexicon *lexicon, int32_t entry) {
     return entry < 0 ? -1 : lexicon->entry_counts[entry];
@@ -62,6 +62,6 @@ static inline bool fs_ends_with(const uint8_t *text, size_t length, const char *
 }
 
 /* Fills one item of `candidates` for each of the lower-case spellings. */
-void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_candidates *candidates);
+void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_form_entries *candidates);
 
 #endif

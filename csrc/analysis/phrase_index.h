@@ -1,7 +1,7 @@
 /* Finds multiword lemmas by a running hash that skips spaces, hyphens and underscores, so that
    "well known", "well-known" and "well_known" are alike. */
-#ifndef FS_PHRASE_INDEX_H
-#define FS_PHRASE_INDEX_H
+#ifndef FS_ANALYSIS_PHRASE_INDEX_H
+#define FS_ANALYSIS_PHRASE_INDEX_H
 
 #include "analysis/lexicon.h"
 

@@ -2,7 +2,7 @@
 #include "analysis/analyzer.h"
 #include "analysis/phrase_index.h"
 
-enum { MAX_WIDTH = 10, MAX_READINGS = 8, SEPARATE_WORDS = FS_CLASSES - 1, ANY_POS = (1 << FS_OPEN_TAGS) - 1 };
+enum { MAX_WIDTH = 10, MAX_READINGS = 8, SEPARATE_WORDS = FS_TAG_CLASSES - 1, ANY_POS = (1 << FS_OPEN_TAGS) - 1 };
 
 /* The words so far, as written or with one of them reduced to its lemma, which fixes the part of speech. */
 typedef struct {
@@ -24,7 +24,7 @@ static int extend(const fs_analyzer *analyzer, reading so_far, int32_t id, bool 
     readings[count++] = (reading){fs_phrase_extend(so_far.hash, text, length), so_far.tags};
     if (readings[0].hash == so_far.hash) return 0; /* a dash */
     if (so_far.tags != ANY_POS) return count;
-    const fs_candidates *found = &analyzer->candidates[id];
+    const fs_form_entries *found = &analyzer->candidates[id];
     for (int pos = FS_NOUN; pos <= (is_first ? FS_VERB : FS_NOUN); pos++) {
         if (found->base[pos] < 0) continue;
         int32_t lemma = lexicon->entry_lemmas[found->base[pos]];
@@ -70,7 +70,7 @@ static void add_features(const fs_sentence *sentence, int64_t at, int width, con
     unsigned before = fs_tag_at(sentence, at - 1), after = fs_tag_at(sentence, end);
     int32_t rival = -1; /* how common the first word is on its own */
     if (first_tag < FS_OPEN_TAGS) {
-        const fs_candidates *alone = fs_candidates_at(sentence, at);
+        const fs_form_entries *alone = fs_entries_at(sentence, at);
         fs_keep_commoner(lexicon, &rival, alone->own[first_tag]);
         fs_keep_commoner(lexicon, &rival, alone->base[first_tag]);
     }

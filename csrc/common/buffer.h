@@ -1,6 +1,6 @@
 /* A growing array of bytes. Running out of memory sets a flag, which the owner checks once at the end. */
-#ifndef FS_TEXT_BUFFER_H
-#define FS_TEXT_BUFFER_H
+#ifndef FS_COMMON_BUFFER_H
+#define FS_COMMON_BUFFER_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,8 +2,8 @@
  *
  * A *.simd.c file defines `void FS_VARIANT(fs_work)(...)`. Its header declares the variants with
  * `FS_DECLARE_VARIANTS(void, fs_work, (...))`, and callers write `FS_CHOOSE(isa, fs_work)(...)`. */
-#ifndef FS_ISA_H
-#define FS_ISA_H
+#ifndef FS_COMMON_ISA_H
+#define FS_COMMON_ISA_H
 
 enum { FS_ISA_BASELINE, FS_ISA_AVX2, FS_ISA_AVX512 };
 

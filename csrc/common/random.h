@@ -1,6 +1,6 @@
 /* SplitMix64: small, fast, and cheap to start anywhere. */
-#ifndef FS_RANDOM_H
-#define FS_RANDOM_H
+#ifndef FS_COMMON_RANDOM_H
+#define FS_COMMON_RANDOM_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Search in ascending numbers. On numbers that are out of order it may miss, but stays within them. */
-#ifndef FS_SORTED_H
-#define FS_SORTED_H
+#ifndef FS_COMMON_SORTED_H
+#define FS_COMMON_SORTED_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* Strings that are stored as a shared head and a shared tail, such as "bank" and "%1:17:01::". */
-#ifndef FS_STRINGS_JOIN_H
-#define FS_STRINGS_JOIN_H
+#ifndef FS_COMMON_STRINGS_JOIN_H
+#define FS_COMMON_STRINGS_JOIN_H
 
 #include "common/strings_table.h"
 

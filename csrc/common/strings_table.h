@@ -1,6 +1,6 @@
 /* A list of UTF-8 strings as flat arrays, with an open-addressing index from string to position. */
-#ifndef FS_STRINGS_TABLE_H
-#define FS_STRINGS_TABLE_H
+#ifndef FS_COMMON_STRINGS_TABLE_H
+#define FS_COMMON_STRINGS_TABLE_H
 
 #include <stddef.h>
 #include <stdint.h>

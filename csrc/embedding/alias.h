@@ -1,6 +1,6 @@
 /* Walker's alias method: a draw from any distribution for one random number and one memory read. */
-#ifndef FS_ALIAS_H
-#define FS_ALIAS_H
+#ifndef FS_EMBEDDING_ALIAS_H
+#define FS_EMBEDDING_ALIAS_H
 
 #include "common/random.h"
 

@@ -1,6 +1,6 @@
 /* The one update that serves every objective: logistic regression of a few input rows on a few output rows. */
-#ifndef FS_BLOCK_H
-#define FS_BLOCK_H
+#ifndef FS_EMBEDDING_BLOCK_H
+#define FS_EMBEDDING_BLOCK_H
 
 #include "common/isa.h"
 

@@ -1,6 +1,6 @@
 /* Reads one chunk of a corpus: drops unknown and subsampled tokens, and draws each token's window. */
-#ifndef FS_CHUNK_H
-#define FS_CHUNK_H
+#ifndef FS_EMBEDDING_CHUNK_H
+#define FS_EMBEDDING_CHUNK_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* Huffman trees for hierarchical softmax. Inner nodes are numbered from the root, heaviest first.
  * A step is `2 * node + branch`: an inner node, and which of its two children comes next. */
-#ifndef FS_HUFFMAN_H
-#define FS_HUFFMAN_H
+#ifndef FS_EMBEDDING_HUFFMAN_H
+#define FS_EMBEDDING_HUFFMAN_H
 
 #include <stdint.h>
 

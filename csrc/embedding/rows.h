@@ -2,8 +2,8 @@
  *
  * Threads update the other rows in place and without locks. A thread works in rounds, and merges each hot row with
  * the table every so many rounds: the rarer the row, the less often, so that each merge pays for many uses. */
-#ifndef FS_ROWS_H
-#define FS_ROWS_H
+#ifndef FS_EMBEDDING_ROWS_H
+#define FS_EMBEDDING_ROWS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Skip-gram over words and senses. Each thread calls fs_skipgram_work on the same job. */
-#ifndef FS_SKIPGRAM_H
-#define FS_SKIPGRAM_H
+#ifndef FS_EMBEDDING_SKIPGRAM_H
+#define FS_EMBEDDING_SKIPGRAM_H
 
 #include "embedding/alias.h"
 #include "embedding/chunk.h"

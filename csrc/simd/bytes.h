@@ -1,6 +1,6 @@
 /* Between vectors of floats and the narrow integers that a quantised model stores. */
-#ifndef FS_BYTES_H
-#define FS_BYTES_H
+#ifndef FS_SIMD_BYTES_H
+#define FS_SIMD_BYTES_H
 
 #include "simd/vector.h"
 

@@ -1,6 +1,6 @@
 /* One vector type, as wide as the instruction set that the including file is compiled for. */
-#ifndef FS_SIMD_H
-#define FS_SIMD_H
+#ifndef FS_SIMD_VECTOR_H
+#define FS_SIMD_VECTOR_H
 
 #include <stdint.h>
 #include <string.h>

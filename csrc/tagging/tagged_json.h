@@ -1,6 +1,6 @@
 /* Tagged documents as JSON Lines. docs/output.md describes the format. */
-#ifndef FS_TAGGED_JSON_H
-#define FS_TAGGED_JSON_H
+#ifndef FS_TAGGING_TAGGED_JSON_H
+#define FS_TAGGING_TAGGED_JSON_H
 
 #include "common/buffer.h"
 #include "common/strings_table.h"

@@ -19,7 +19,7 @@ int64_t fs_read_json_lines(const uint8_t *text, size_t size, const uint8_t *fiel
 typedef struct {
     uint8_t separator; /* '\n' if there is only one column */
     int columns, text_column, id_column;
-} fs_table;
+} fs_table_layout;
 
 typedef enum {
     FS_ROW_READ,
@@ -32,7 +32,7 @@ typedef enum {
 
 /* Reads rows until it has passed `enough` bytes, and skips empty ones. The text may stop in the middle of a row
  * unless it is `complete`. Sets `used` to the end of the last good row, and returns the status of the next. */
-fs_row_status fs_read_table(const uint8_t *text, size_t size, bool complete, size_t enough, fs_table table,
+fs_row_status fs_read_table(const uint8_t *text, size_t size, bool complete, size_t enough, fs_table_layout table,
                             fs_records *records, size_t *used);
 
 #endif

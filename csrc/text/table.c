@@ -46,7 +46,7 @@ static fs_row_status read_cell(cursor *in, cell *found) {
 }
 
 /* In TSV without quoting, a text that starts with a quote and a later one that ends with one look like one cell. */
-static bool holds_rows(cell found, fs_table table) {
+static bool holds_rows(cell found, fs_table_layout table) {
     if (!found.quoted || table.separator != '\t' || !memchr(found.start, '\t', found.end - found.start)) return false;
     int64_t tabs = 0, breaks = 0;
     for (const uint8_t *at = found.start; at < found.end; at++) {
@@ -57,7 +57,7 @@ static bool holds_rows(cell found, fs_table table) {
 }
 
 /* Leaves `text->start` NULL if the row is empty. */
-static fs_row_status read_row(cursor *in, fs_table table, cell *text, cell *id) {
+static fs_row_status read_row(cursor *in, fs_table_layout table, cell *text, cell *id) {
     bool filled = false, too_wide = false;
     *text = *id = (cell){in->at, in->at, false};
     int column = 0;
@@ -104,7 +104,7 @@ static void append_json_string(fs_buffer *ids, cell id) {
     fs_append(ids, "\"", 1);
 }
 
-fs_row_status fs_read_table(const uint8_t *text, size_t size, bool complete, size_t enough, fs_table table,
+fs_row_status fs_read_table(const uint8_t *text, size_t size, bool complete, size_t enough, fs_table_layout table,
                             fs_records *records, size_t *used) {
     fs_append32(&records->id_starts, 0);
     fs_reserve(&records->texts, size);

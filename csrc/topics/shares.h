@@ -1,6 +1,6 @@
 /* How much of a run of tokens, such as a document or a sentence, belongs to each topic. */
-#ifndef FS_TOPIC_SHARES_H
-#define FS_TOPIC_SHARES_H
+#ifndef FS_TOPICS_SHARES_H
+#define FS_TOPICS_SHARES_H
 
 #include <stdint.h>
 

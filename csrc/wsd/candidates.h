@@ -1,6 +1,6 @@
 /* The senses that each word of a text may have, and the choice among them. Every disambiguator starts and ends here. */
-#ifndef FS_CANDIDATES_H
-#define FS_CANDIDATES_H
+#ifndef FS_WSD_CANDIDATES_H
+#define FS_WSD_CANDIDATES_H
 
 #include <stdint.h>
 

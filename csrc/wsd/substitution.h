@@ -1,7 +1,7 @@
 /* L2R and S2C (Chen, Liu and Sun 2014, section 2.3). Each word of a sentence in turn takes the sense nearest to
  * the sum of the sentence's content words, and a sense that wins by a margin replaces its word in that sum. */
-#ifndef FS_SUBSTITUTION_H
-#define FS_SUBSTITUTION_H
+#ifndef FS_WSD_SUBSTITUTION_H
+#define FS_WSD_SUBSTITUTION_H
 
 #include "common/isa.h"
 #include "wsd/candidates.h"

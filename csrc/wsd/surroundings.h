@@ -1,6 +1,6 @@
 /* The words around some places in a text, summed with weights that depend on their distance. */
-#ifndef FS_SURROUNDINGS_H
-#define FS_SURROUNDINGS_H
+#ifndef FS_WSD_SURROUNDINGS_H
+#define FS_WSD_SURROUNDINGS_H
 
 #include <stdint.h>
 
@@ -18,14 +18,14 @@ typedef struct {
 /* The tokens from `first` to `end`, in the document that runs from `document_first` to `document_end`. */
 typedef struct {
     int64_t document_first, first, end, document_end;
-} fs_place;
+} fs_document_span;
 
 /* Adds to one row of `sums` for each place. A word says nothing about its own sense, so its repeats are skipped. */
 FS_DECLARE_VARIANTS(void, fs_sum_surroundings,
-                    (const fs_surroundings *text, const fs_place *places, int64_t count, float *sums));
+                    (const fs_surroundings *text, const fs_document_span *places, int64_t count, float *sums));
 
-static inline void fs_sum_surroundings(int isa, const fs_surroundings *text, const fs_place *places, int64_t count,
-                                       float *sums) {
+static inline void fs_sum_surroundings(int isa, const fs_surroundings *text, const fs_document_span *places,
+                                       int64_t count, float *sums) {
     FS_CHOOSE(isa, fs_sum_surroundings)(text, places, count, sums);
 }
 

@@ -18,8 +18,9 @@ static float add_side(const fs_surroundings *text, int64_t nearest, int step, in
     return scales;
 }
 
-void FS_VARIANT(fs_sum_surroundings)(const fs_surroundings *text, const fs_place *places, int64_t count, float *sums) {
-    for (const fs_place *at = places; at < places + count; at++, sums += text->dim) {
+void FS_VARIANT(fs_sum_surroundings)(const fs_surroundings *text, const fs_document_span *places, int64_t count,
+                                     float *sums) {
+    for (const fs_document_span *at = places; at < places + count; at++, sums += text->dim) {
         int32_t own = at->end - at->first == 1 ? row_at(text, at->first) : -1;
         float scales = add_side(text, at->first - 1, -1, at->first - at->document_first, own, sums);
         scales += add_side(text, at->end, 1, at->document_end - at->end, own, sums);

@@ -8,11 +8,11 @@ import numpy as np
 cdef extern from "analysis/analyzer.h" nogil:
     enum:
         FS_ROW_BITS
-        FS_CLASSES
+        FS_TAG_CLASSES
         FS_UNLABELLED
     ctypedef struct fs_phrase_slot:
         pass
-    ctypedef struct fs_candidates:
+    ctypedef struct fs_form_entries:
         pass
     ctypedef struct fs_form:
         pass
@@ -34,7 +34,7 @@ cdef extern from "analysis/analyzer.h" nogil:
         const int8_t *weights
         fs_strings lowered
         const fs_form *forms
-        const fs_candidates *candidates
+        const fs_form_entries *candidates
     ctypedef struct fs_analysis:
         uint8_t *tags
         int32_t *entries
@@ -51,7 +51,7 @@ cdef extern from "analysis/analyzer.h" nogil:
         const int32_t *entries
         const uint8_t *widths
 
-    void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_candidates *candidates)
+    void fs_find_candidates(const fs_lexicon *lexicon, const fs_strings *lowered, fs_form_entries *candidates)
     void fs_describe_forms(const fs_analyzer *analyzer, const fs_strings *written, fs_form *forms)
     void fs_analyze(const fs_analyzer *analyzer, const int32_t *ids, const int64_t *starts, const int64_t *ends,
                     size_t sentences, fs_analysis out, fs_lesson *lesson)
@@ -62,7 +62,7 @@ cdef extern from "analysis/phrase_index.h" nogil:
     void fs_phrase_index(const fs_strings *lemmas, fs_phrase_slot *slots, uint32_t mask)
 
 
-WEIGHTS_SHAPE = (1 << FS_ROW_BITS, FS_CLASSES)
+WEIGHTS_SHAPE = (1 << FS_ROW_BITS, FS_TAG_CLASSES)
 UNLABELLED = FS_UNLABELLED
 
 
@@ -103,8 +103,8 @@ cdef class Forms:
     def __init__(self, written, lowered, const int8_t[:, ::1] weights, Lexicon of_tagger, Lexicon wanted):
         cdef fs_strings cased = listed(written)
         cdef uint8_t[::1] forms = np.empty(cased.count * sizeof(fs_form), np.uint8)
-        cdef uint8_t[::1] candidates = np.empty(cased.count * sizeof(fs_candidates), np.uint8)
-        cdef fs_candidates *found = <fs_candidates *>&candidates[0]
+        cdef uint8_t[::1] candidates = np.empty(cased.count * sizeof(fs_form_entries), np.uint8)
+        cdef fs_form_entries *found = <fs_form_entries *>&candidates[0]
         self.owners = lowered, weights, wanted, forms, candidates
         self.view = fs_analyzer(&of_tagger.view, &weights[0, 0], listed(lowered), <fs_form *>&forms[0], found)
         with nogil:

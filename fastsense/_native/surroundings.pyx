@@ -15,10 +15,10 @@ cdef extern from "wsd/surroundings.h" nogil:
         const int32_t *form_ids
         const int32_t *row_of_form
 
-    ctypedef struct fs_place:
+    ctypedef struct fs_document_span:
         pass
 
-    void fs_sum_surroundings(int isa, const fs_surroundings *text, const fs_place *places, int64_t count,
+    void fs_sum_surroundings(int isa, const fs_surroundings *text, const fs_document_span *places, int64_t count,
                              float *sums)
 
 
@@ -32,5 +32,5 @@ def sum_surroundings(int isa, const float[:, ::1] words, space, const float[::1]
     result = np.zeros((places.shape[0], words.shape[1]), np.float32)
     cdef float[:, ::1] sums = result
     with nogil:
-        fs_sum_surroundings(isa, &text, <const fs_place *>&places[0, 0], places.shape[0], &sums[0, 0])
+        fs_sum_surroundings(isa, &text, <const fs_document_span *>&places[0, 0], places.shape[0], &sums[0, 0])
     return result

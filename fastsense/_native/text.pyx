@@ -40,11 +40,11 @@ cdef extern from "text/records.h" nogil:
     int64_t fs_read_json_lines(
         const uint8_t *text, size_t size, const uint8_t *field, size_t field_size, fs_records *records
     )
-    ctypedef struct fs_table:
+    ctypedef struct fs_table_layout:
         uint8_t separator
         int columns, text_column, id_column
     int fs_read_table(
-        const uint8_t *text, size_t size, bint complete, size_t enough, fs_table table, fs_records *records,
+        const uint8_t *text, size_t size, bint complete, size_t enough, fs_table_layout table, fs_records *records,
         size_t *used,
     )
 
@@ -256,7 +256,7 @@ def read_json_lines(const uint8_t[::1] text, const uint8_t[::1] field):
 
 
 def read_table(const uint8_t[::1] text, bint complete, size_t enough, separator, columns, text_column, id_column):
-    cdef fs_table table = fs_table(separator, columns, text_column, id_column)
+    cdef fs_table_layout table = fs_table_layout(separator, columns, text_column, id_column)
     cdef fs_records read
     cdef size_t used
     cdef int status

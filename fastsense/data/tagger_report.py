@@ -10,7 +10,7 @@ from fastsense.common.strings import Strings
 from fastsense.data.tagger_labels import answers_of
 from fastsense.data.tagger_training import without_counts
 from fastsense.datasets import data_path
-from fastsense.text.analyzer import Analyzer, Tagger, bundled_tagger
+from fastsense.text.analyzer import Analyzer, PosTagger, bundled_tagger
 from fastsense.text.annotated import semcor
 from fastsense.text.annotated.document import Document
 from fastsense.text.tokens import Tag
@@ -34,11 +34,11 @@ def development_documents() -> list[Document]:
     return [document for file in files if file.name in semcor.DEVELOPMENT for document in semcor.read(file)]
 
 
-def measure(tagger: Tagger, documents: Sequence[Document], case: Callable[[str], str] = str) -> Accuracy:
+def measure(tagger: PosTagger, documents: Sequence[Document], case: Callable[[str], str] = str) -> Accuracy:
     answers = answers_of(documents, tagger.wordnet)
     unseen = without_counts(tagger.wordnet, answers.senses)
     tokens = replace(answers.tokens, forms=Strings.of(map(case, answers.tokens.forms)))
-    analysis = Analyzer(unseen, Tagger(tagger.weights, unseen)).analyze(tokens)
+    analysis = Analyzer(unseen, PosTagger(tagger.weights, unseen)).analyze(tokens)
     settled = (np.bitwise_count(answers.tags) == 1) & (answers.tags != 1 << Tag.PUNCT)
     labelled = answers.senses >= 0
     right = np.count_nonzero(

@@ -11,7 +11,7 @@ from fastsense.common.arrays import Ids, Offsets
 from fastsense.common.strings import Strings
 from fastsense.data.tagger_labels import Answers, answers_of
 from fastsense.inventory.inventory import Inventory
-from fastsense.text.analyzer import Analyzer, PreparedForms, Tagger
+from fastsense.text.analyzer import Analyzer, PosTagger, PreparedForms
 from fastsense.text.annotated.document import Document
 from fastsense.text.tokens import Tag
 
@@ -28,7 +28,7 @@ NOUNS_AS_NAMES = 0.1  # the share of names that an epoch sees replaced by a noun
 CAPITAL_WORDS = 0.002  # the same for single words, as in "a BIG dog"
 
 
-def train_tagger(documents: Sequence[Document], wordnet: Inventory) -> Tagger:
+def train_tagger(documents: Sequence[Document], wordnet: Inventory) -> PosTagger:
     answers = answers_of(documents, wordnet)
     tokens = answers.tokens
     forms = Strings.of([*tokens.forms, *map(str.upper, tokens.forms), *map(str.capitalize, tokens.forms)])
@@ -39,7 +39,7 @@ def train_tagger(documents: Sequence[Document], wordnet: Inventory) -> Tagger:
     tables = []
     for fold in range(FOLDS):
         unseen = without_counts(wordnet, answers.senses[np.repeat(folds == fold, lengths)])
-        untrained = Tagger(np.zeros(WEIGHTS_SHAPE, np.int8), unseen)
+        untrained = PosTagger(np.zeros(WEIGHTS_SHAPE, np.int8), unseen)
         prepared = Analyzer(unseen, untrained).prepare(forms)
         assert isinstance(prepared, PreparedForms)
         tables.append(prepared.table)
@@ -59,7 +59,7 @@ def train_tagger(documents: Sequence[Document], wordnet: Inventory) -> Tagger:
             seed = int(random.integers(2**63))
             spans = _with_fragments(answers, starts[batch], starts[batch + 1], random)
             table.learn(ids, *spans, *right, weights, squares, RATE, DROPOUT, seed)
-    return Tagger(_quantised(weights), wordnet)
+    return PosTagger(_quantised(weights), wordnet)
 
 
 def without_counts(wordnet: Inventory, senses: Ids) -> Inventory:

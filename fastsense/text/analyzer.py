@@ -24,7 +24,7 @@ from fastsense.text.tokens import Analysis, Tokens
 
 
 @dataclass(frozen=True, eq=False)
-class Tagger:
+class PosTagger:
     """The weights behind the analyser's choices, and the WordNet that its features come from."""
 
     weights: NDArray[np.int8]
@@ -39,8 +39,8 @@ class Tagger:
 
 
 @cache
-def bundled_tagger() -> Tagger:
-    return Tagger.read(TAGGER_FOLDER, bundled())
+def bundled_tagger() -> PosTagger:
+    return PosTagger.read(TAGGER_FOLDER, bundled())
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,7 @@ class Analyzer:
     Those of a literal inventory are found by their spelling instead, in any language.
     """
 
-    def __init__(self, inventory: Inventory, tagger: Tagger | None = None) -> None:
+    def __init__(self, inventory: Inventory, tagger: PosTagger | None = None) -> None:
         self._terms = TermFinder(inventory.wording) if inventory.wording and inventory.is_literal else None
         if self._terms:
             return

@@ -5,7 +5,7 @@ from fastsense.data.tagger_labels import ANY_TAG, answers_of
 from fastsense.data.tagger_report import CASES, development_documents, measure
 from fastsense.data.tagger_training import train_tagger
 from fastsense.inventory import bundled
-from fastsense.text.analyzer import Tagger, bundled_tagger
+from fastsense.text.analyzer import PosTagger, bundled_tagger
 from fastsense.text.annotated.document import Document, Word
 from fastsense.text.tokens import Tag
 
@@ -30,7 +30,7 @@ def test_training_learns_its_examples_and_repeats_exactly():
     documents = [Document("d", [SENTENCE] * 20)]
     tagger = train_tagger(documents, bundled())
     assert measure(tagger, documents) == (1, 1, 1)
-    assert measure(Tagger(np.ones_like(tagger.weights), bundled()), [Document("d", [SENTENCE])]).tags < 1
+    assert measure(PosTagger(np.ones_like(tagger.weights), bundled()), [Document("d", [SENTENCE])]).tags < 1
     assert np.array_equal(tagger.weights, train_tagger(documents, bundled()).weights)
 
 

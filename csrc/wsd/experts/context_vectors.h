@@ -1,7 +1,7 @@
 /* The context vector of Jia and others (2021), equations 2 and 3: the vectors of the words around a target, each
  * mixed from its topics, and summed with weights that decay with distance. */
-#ifndef FS_CONTEXT_VECTORS_H
-#define FS_CONTEXT_VECTORS_H
+#ifndef FS_WSD_EXPERTS_CONTEXT_VECTORS_H
+#define FS_WSD_EXPERTS_CONTEXT_VECTORS_H
 
 #include "common/isa.h"
 #include "wsd/experts/targets.h"

@@ -1,6 +1,6 @@
 /* Word experts: a linear classifier for each inventory entry, over binary features and a context vector. */
-#ifndef FS_EXPERTS_H
-#define FS_EXPERTS_H
+#ifndef FS_WSD_EXPERTS_EXPERTS_H
+#define FS_WSD_EXPERTS_EXPERTS_H
 
 #include <stdint.h>
 

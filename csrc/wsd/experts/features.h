@@ -1,7 +1,7 @@
 /* The binary features of a word in its context, as in IMS (Zhong and Ng 2010). A feature is a 32-bit hash of its
  * kind and its value. Saved experts hold these keys, so a change to any of them needs a new model format. */
-#ifndef FS_EXPERT_FEATURES_H
-#define FS_EXPERT_FEATURES_H
+#ifndef FS_WSD_EXPERTS_FEATURES_H
+#define FS_WSD_EXPERTS_FEATURES_H
 
 #include "common/strings_table.h"
 #include "wsd/experts/targets.h"

@@ -1,6 +1,6 @@
 /* Some words of a text, each with the sentence that holds it. */
-#ifndef FS_TARGETS_H
-#define FS_TARGETS_H
+#ifndef FS_WSD_EXPERTS_TARGETS_H
+#define FS_WSD_EXPERTS_TARGETS_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* The sparse half of training the scorer: sums of a few rows of a large table, and their gradients. */
-#ifndef FS_BAGS_H
-#define FS_BAGS_H
+#ifndef FS_WSD_SCORER_BAGS_H
+#define FS_WSD_SCORER_BAGS_H
 
 #include <stdint.h>
 

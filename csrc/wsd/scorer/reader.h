@@ -1,6 +1,6 @@
 /* Reads the context of one target after another. Training and tagging both see text through this. */
-#ifndef FS_SCORER_READER_H
-#define FS_SCORER_READER_H
+#ifndef FS_WSD_SCORER_READER_H
+#define FS_WSD_SCORER_READER_H
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The shared scorer. docs/scorer.md explains the method; fastsense/wsd/scorer/ owns and checks the arrays. */
-#ifndef FS_SCORER_H
-#define FS_SCORER_H
+#ifndef FS_WSD_SCORER_SCORER_H
+#define FS_WSD_SCORER_SCORER_H
 
 #include "common/isa.h"
 #include "wsd/candidates.h"

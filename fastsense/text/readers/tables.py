@@ -26,7 +26,7 @@ FAULTS = {
 
 
 class Layout(NamedTuple):
-    """As `fs_table`."""
+    """As `fs_table_layout`."""
 
     separator: int
     columns: int

@@ -89,7 +89,7 @@ def thresholds_of(means: Floats) -> Floats:
 
 
 def places_of(tokens: Tokens, positions: Offsets, widths: NDArray[Any]) -> Offsets:
-    """(spans, 4), as `fs_place`."""
+    """(spans, 4), as `fs_document_span`."""
     documents = tokens.sentence_starts[tokens.document_starts]
     following = np.searchsorted(documents, positions, "right")
     return np.stack([documents[following - 1], positions, positions + widths, documents[following]], axis=1)
