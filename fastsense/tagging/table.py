@@ -39,9 +39,17 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
     def ending(meaning: str) -> str:
         return f"{meaning}\n" if len(meaning) <= room else f"{meaning[: room - 1]}…\n"
 
-    blocks = iter(blocks)
-    head = list(islice(blocks, 2))  # a long first document is written before we know whether it is alone
-    results = tagger.map(_lines, chain(head, blocks), threads)
+    # A long first document is written before we know whether it is alone, so a second block must do.
+    has_more_blocks = False
+
+    def looking_ahead(rest: Iterator[Block]) -> Iterator[Block]:
+        """Lazy, so that a cluster is reached before any input is awaited."""
+        nonlocal has_more_blocks
+        head = list(islice(rest, 2))
+        has_more_blocks = len(head) > 1
+        yield from chain(head, rest)
+
+    results = tagger.map(_lines, looking_ahead(iter(blocks)), threads)
     endings = Strings.of([])  # each sense is described once, when it is first met
     places = np.full(len(tagger.full_inventory.sense_synsets), -1, np.int32)
     for number, (beginnings, senses, starts, names) in enumerate(results):
@@ -52,7 +60,7 @@ def table(tagger: Tagger, blocks: Iterable[Block], threads: int | None) -> Itera
         lines = grouped(side_by_side(len(senses), beginnings, Picks(endings, places[senses])), starts)
         if not number:
             yield (HEADER + ending("meaning")).encode()
-        if names is not None and (len(head) > 1 or len(names) > 1):
+        if names is not None and (has_more_blocks or len(names) > 1):
             yield written(len(lines), b"# ", names, b"\n", lines)
         else:
             yield written(len(lines), lines)
