@@ -129,8 +129,12 @@ class Model:
         return [method for method in METHODS if parts[method] is not None]
 
     def disambiguator(self, method: str | None = None, backoff: bool = True) -> Disambiguator:
-        if method is None:  # the baseline must be asked for, or it would pass for the model's own work
-            method = self.methods[0] if self.methods != ["first"] else "s2c"
+        if method is None and self.methods == ["first"]:  # unasked, it would pass for the model's own work
+            raise ModelError(
+                "This model holds only word vectors. Train one without --words-only, "
+                "or take each word's first sense with --method first."
+            )
+        method = self.methods[0] if method is None else method
         if method not in METHODS:
             raise SettingsError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
         if method == "first":
@@ -173,6 +177,8 @@ class Model:
         min_score: float = 0,
     ) -> list[Sense]:
         """The senses in one text, in order."""
+        if not isinstance(text, str):
+            raise InputError(f"tag takes one string, not {type(text).__name__}. For several, call tag_many.")
         (senses,) = self.tag_many([text], method, backoff=backoff, top=top, min_score=min_score)
         return senses
 
@@ -329,7 +335,7 @@ class Model:
                 (f" Try its sense {name}." for name in names if self.inventory.find_sense(name) >= 0), ""
             )
             raise NotFoundError(
-                f"{query!r} is no sense of the inventory and is not in the vocabulary, "
-                f"which holds only the words seen at least min_count times in training.{hint}"
+                f"{query!r} is not a sense, and not in the vocabulary.{hint} "
+                "Only the words that training saw at least min_count times have vectors."
             )
         return self.words.table, row

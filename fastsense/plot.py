@@ -44,7 +44,7 @@ def plot_senses(model: Model, query: str, path: Path, top: int = 10, among: str 
         from matplotlib import rc_context
         from matplotlib.figure import Figure
     except ImportError:
-        raise SettingsError("Plots need matplotlib. Run: pip install 'fastsense[plot]'") from None
+        raise SettingsError("Plots need matplotlib. In the clone, run: pip install '.[plot]'") from None
     groups = _groups(model, query, min(top, MAX_NEIGHBOURS), among)
     with rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")  # one for each character of another script

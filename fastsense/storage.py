@@ -68,6 +68,10 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     if not path.exists():
         raise ModelError(f"There is no model at {path}. Make one with `fastsense train CORPUS -o {path}`.")
     if not (path / MANIFEST).is_file():
+        if (path / CHECKPOINT_FOLDER).exists():
+            raise ModelError(
+                f"Training into {path} has not finished. If it was stopped, go on with --resume."
+            )
         raise ModelError(f"{path} is not a fastsense model: a model is a folder that holds {MANIFEST}.")
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())

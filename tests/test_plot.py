@@ -44,5 +44,5 @@ def test_words_stay_text(tmp_path):
 def test_mistakes_name_the_cure_and_write_nothing(small_model_path, tmp_path, monkeypatch):
     assert ".png" in similar(small_model_path, "bank", "--plot", tmp_path / "a.doc").stderr
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "fastsense[plot]" in similar(small_model_path, "bank", "--plot", tmp_path / "a.png").stderr
+    assert ".[plot]" in similar(small_model_path, "bank", "--plot", tmp_path / "a.png").stderr
     assert not list(tmp_path.iterdir())

@@ -37,6 +37,8 @@ def _topic(facts: dict[str, Any]) -> str:
 def _shown(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_shown, value))
+    if value is None:
+        return "default"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):

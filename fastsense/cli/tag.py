@@ -1,3 +1,4 @@
+import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -63,6 +64,11 @@ def tag(
         raise click.UsageError("Give either --text or files, not both.")
     if text is None and not files and sys.stdin.isatty():
         raise click.UsageError("Give files to tag, --text, or - for standard input.")
+    # Unlike `Path.exists`, this takes a name of any length.
+    if len(files) == 1 and " " in str(files[0]) and not os.access(files[0], os.F_OK):
+        raise click.UsageError(
+            f"There is no file {str(files[0])[:60]!r}. To tag a text, give it with --text."
+        )
     if text is None:
         files = files or (Path("-"),)
     else:
@@ -90,7 +96,9 @@ def tag(
 def _format_of(output: Path | None) -> str:
     for ending in reversed([ending.lower() for ending in output.suffixes] if output else []):
         if ending in (".csv", ".tsv", ".xlsx"):
-            raise click.UsageError(f"There is no output format {ending[1:]}. Choose one with --format.")
+            raise click.UsageError(
+                f"There is no output format {ending[1:]}. Choose one with --format: {', '.join(FORMATS)}."
+            )
         if ending in ENDINGS:
             return ENDINGS[ending]
     return "table"

@@ -74,9 +74,11 @@ def train(corpus: tuple[Path, ...], output: Path, quiet: bool, **options: Any) -
     """Learn word and sense vectors from files, folders or standard input (-)."""
     try:
         model = training.train(corpus, output, progress=not quiet, **options)
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, SystemExit) as stop:
         if (output / storage.CHECKPOINT_FOLDER).exists():
             click.echo("Stopped. The same command with --resume goes on from here.", err=True)
+            if isinstance(stop, KeyboardInterrupt):
+                raise SystemExit(1) from None  # click would add "Aborted!"
         raise
     if not quiet:
         click.echo(f"Saved {len(model.words.vocabulary):,} words at {output}.", err=True)

@@ -22,7 +22,7 @@ try:
     from distributed.client import ClosedClientError
     from distributed.comm.core import CommClosedError
 except ImportError as error:
-    raise ClusterError("A cluster needs Dask. Install it with: pip install 'fastsense[dask]'") from error
+    raise ClusterError("A cluster needs Dask. In the clone, run: pip install '.[dask]'") from error
 
 __all__ = ["Cluster", "Pickler", "check_cluster", "cluster_map"]
 

@@ -69,7 +69,7 @@ def _open(specifier: str) -> "wn.Wordnet":
     try:
         import wn
     except ImportError:
-        raise SettingsError("A wn: inventory needs the wn package: pip install 'fastsense[wn]'.") from None
+        raise SettingsError("A wn: inventory needs wn. In the clone, run: pip install '.[wn]'") from None
     try:
         found = wn.lexicons(lexicon=specifier) if specifier.strip() else []
         if len(found) == 1:

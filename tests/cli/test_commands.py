@@ -6,6 +6,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+import fastsense
 from fastsense.cli import main
 
 FASTSENSE = [sys.executable, "-m", "fastsense"]
@@ -151,3 +152,18 @@ def test_an_outputs_name_chooses_its_form(small_model, small_model_path, tmp_pat
 def test_a_stray_quote_never_merges_the_rows_of_a_tsv(tmp_path):
     (tmp_path / "t.tsv").write_text('id\ttext\n1\t"I love it\n2\ta river\n3\ta screen of 5"\n4\ta dog\n')
     assert "line 2: a quote opens a cell" in run("tag", tmp_path / "t.tsv").stderr
+
+
+def test_first_mistakes_name_their_cures(news, tmp_path):
+    fastsense.train(news[:20], tmp_path / "words", words_only=True, dim=4)
+    (tmp_path / "stopped" / "fastsense-checkpoint").mkdir(parents=True)
+    for arguments, cure in [
+        (["tag", "He sat on the bank. " * 50], "--text"),
+        (["tag", "--text=A bank.", "-o", tmp_path / "out.csv"], "jsonl"),
+        (["tag", "--text=A bank.", "-m", tmp_path / "words"], "--method first"),
+        (["info", "-m", tmp_path / "stopped"], "--resume"),
+    ]:
+        result = CliRunner().invoke(main, list(map(str, arguments)))
+        assert result.exit_code and cure in result.stderr
+    with pytest.raises(fastsense.InputError, match="one string, not list"):
+        fastsense.load().tag(["the", "bank"])

@@ -126,7 +126,7 @@ def test_a_wrong_inventory_is_refused_before_the_corpus_is_read(source, message,
 
 def test_the_cure_for_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "wn", None)
-    with pytest.raises(SettingsError, match=r"fastsense\[wn\]"):
+    with pytest.raises(SettingsError, match=r"\.\[wn\]"):
         read_inventory("wn:oewn")
     with pytest.raises(SettingsError, match="not list"):
         read_inventory([("IT", "1", "computers")])

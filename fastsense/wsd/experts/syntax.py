@@ -28,7 +28,7 @@ def parser() -> Any:
     except (ImportError, OSError) as error:
         raise SettingsError(
             f"Syntactic features need spaCy and its model {PIPELINE}.\n"
-            f"Run `pip install 'fastsense[spacy]'` and `python -m spacy download {PIPELINE}`."
+            f"In the clone, run `pip install '.[spacy]'` and `python -m spacy download {PIPELINE}`."
         ) from error
 
 
