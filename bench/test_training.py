@@ -1,5 +1,6 @@
 """Word and sense training beside gensim, on two threads."""
 
+import shutil
 from functools import partial
 
 import numpy as np
@@ -63,22 +64,24 @@ def test_epoch_with_senses(race, report, wikipedia, monkeypatch, preset):
     fastsense.train(sorted(wikipedia.iterdir())[:1], preset=preset, epochs=1, threads=THREADS)
 
 
-@pytest.mark.parametrize(
-    ("shards", "repeats", "flags"),
-    [(12, 1, "--words-only"), (12, 10, "--words-only"), (1, 1, ""), (1, 10, "")],
-)
-def test_longer_corpus(benchmark, report, wikipedia, tmp_path, shards, repeats, flags):
+@pytest.mark.parametrize(("shards", "flags"), [(12, "--words-only"), (1, "")])
+def test_ten_times_the_corpus(race, report, wikipedia, tmp_path, shards, flags):
     """Time, and peak memory apart from mapped files. `min_count` grows too, so the vocabulary does not."""
-    corpus = sorted(wikipedia.iterdir())[:shards] * repeats
-    command = processes.fastsense("train", *corpus, "-o", tmp_path, "-q", "--epochs=1", *flags.split())
-    peak = benchmark.pedantic(
-        processes.peak_megabytes, [[*command, f"--threads={THREADS}", f"--min-count={5 * repeats}"]]
-    )
+    peaks = {}
+
+    def train(repeats):
+        corpus = sorted(wikipedia.iterdir())[:shards] * repeats
+        options = f"-q --epochs=1 --threads={THREADS} --min-count={5 * repeats} {flags}".split()
+        shutil.rmtree(tmp_path)  # saving over a model would wait for the disk
+        command = processes.fastsense("train", *corpus, "-o", tmp_path, *options)
+        peaks[repeats] = processes.peak_megabytes(command)
+
+    longer, shorter = race(partial(train, 10), partial(train, 1), rounds=3)
     model = fastsense.load(tmp_path)
     tables = table_bytes(len(model.words.vectors), model.words.dim)
     if model.senses:
         tables += (
             table_bytes(np.count_nonzero(model.senses.counts), model.words.dim) + model.senses.vectors.nbytes
         )
-    report(million_tokens=model.history["tokens"] / 1e6, seconds=benchmark.stats["median"])
-    report(peak_mb=peak, tables_mb=tables / 1e6, beyond_tables_mb=peak - tables / 1e6)
+    report(million_tokens=model.history["tokens"] / 1e6, times_as_long=longer / shorter)
+    report(short_peak_mb=peaks[1], long_peak_mb=peaks[10], tables_mb=tables / 1e6)

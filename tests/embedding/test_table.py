@@ -17,6 +17,16 @@ def test_nearest_matches_a_full_sort(rows, count):
         np.testing.assert_allclose(cosines, expected[found], atol=1e-5)
 
 
+@pytest.mark.parametrize("count", [1, 10, 500])
+def test_ties_go_to_the_earlier_row_in_any_tiling(monkeypatch, count):
+    monkeypatch.setattr("fastsense.embedding.neighbours.TILE_PRODUCTS", 1000)
+    vectors = np.random.default_rng(0).integers(-3, 4, (400, 5)).astype(np.float32)
+    queries = np.eye(7, 5, dtype=np.float32)  # the last two are zero
+    found = nearest(vectors, np.ones(400, np.float32), queries, count)
+    for query, (rows, _) in zip(queries, found, strict=True):
+        assert rows.tolist() == np.argsort(-(vectors @ query), kind="stable")[:count].tolist()
+
+
 def test_neighbours_match_gensims(small_model):
     keyed = small_model.to_gensim()
     queries = ["bank", "fire", "police"]
