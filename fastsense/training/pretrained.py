@@ -1,7 +1,6 @@
 """Word vectors that were trained elsewhere, from which a run can start."""
 
 import re
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from fastsense.common.strings import Strings
 from fastsense.embedding.skipgram import MAX_WEIGHT
 from fastsense.embedding.words import Vocabulary, WordVectors
 from fastsense.errors import InputError, SettingsError, TrainingError
+from fastsense.training.checkpoints import checksum
 
 HEADER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(\d{1,18})\s+(\d{1,18})\s*\n")
 CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -54,7 +54,7 @@ class Pretrained:
 
     @property
     def checksum(self) -> str:
-        return f"{zlib.crc32(self.vectors.data, zlib.crc32(self.words.data.data)):08x}"
+        return checksum(self.words.data, self.vectors)
 
     def starting_rows(self, vocabulary: Vocabulary, seed: int) -> Floats:
         """Each word's vector, or else a small random one."""
