@@ -26,6 +26,8 @@ def without_scores(lines):
 
 @pytest.mark.parametrize("session", SESSIONS, ids=["added", "saved", "trained"])
 def test_the_commands_print_what_the_page_shows(session, request):
+    if ".n.0" in session:  # the page shows WordNet's definition, which is not bundled
+        request.getfixturevalue("real_data")
     if "wiki-00.jsonl" in session:
         Path("wiki-00.jsonl").symlink_to(request.getfixturevalue("real_data") / "wikipedia/wiki-00.jsonl")
     for step in session.split("$ fastsense ")[1:]:
